@@ -1,41 +1,165 @@
 """The `protobuilders` command: arguments in, exit code out."""
 
 import argparse
+import io
+import os
 import sys
 from collections.abc import Sequence
-from pathlib import Path
+from typing import Any
 
+from . import __version__
 from .errors import InputError
-from .inputs import load
+
+_DESCRIPTION = """\
+Generates a typed Python package from Protocol Buffers schemas: immutable messages,
+fluent builders, .pyi stubs and a Markdown reference.
+"""
+_EPILOG = """\
+examples:
+  protobuilders protos/                   every .proto file under protos/, to generated/
+  protobuilders protos/ -I third_party/   with imports from another folder
+  protobuilders api.binpb --out src/app/pb
+  protobuilders --from-module onnx --only onnx.ModelProto
+  protobuilders --check                   in CI, with the settings below
+
+settings, in pyproject.toml (a flag overrides its key):
+  [tool.protobuilders]
+  inputs = ["protos"]
+  out = "src/app/pb"                      # also: include, from-module, only, docs
+
+exit status:
+  0 done, 1 --check found differences, 2 bad input or a failure to write
+"""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="protobuilders")
-    parser.add_argument("inputs", nargs="+", type=Path)
-    parser.add_argument("-I", dest="include", action="append", type=Path, default=[])
-    parser.add_argument("--out", type=Path, default=Path("generated"))
-    parser.add_argument("--check", action="store_true")
-    parser.add_argument("--no-docs", action="store_true")
-    args = parser.parse_intermixed_args(argv)
-    from .pipeline import Options, generate
-
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    given = vars(_parser().parse_intermixed_args(argv))
+    flags = {key: value for key, value in given.items() if value not in (None, [])}
     try:
-        texts = generate(
-            load(args.inputs, args.include), Options(docs=not args.no_docs)
-        )
+        code, lines = _run(flags, check=flags.pop("check"))
     except InputError as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 2
-    differs = False
-    for name, text in texts.items():
-        path = args.out / name
-        if path.is_file() and path.read_bytes() == text.encode():
-            continue
-        if args.check:
-            print(f"differs: {path}")
-            differs = True
+        return _fail(str(error))
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else error)
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        return 130
+    try:
+        print("\n".join(lines), flush=True)
+    except BrokenPipeError:  # as in `--check | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return code
+
+
+def _fail(cause: object) -> int:
+    print(f"error: {cause}", file=sys.stderr)
+    return 2
+
+
+def _run(flags: dict[str, Any], *, check: bool) -> tuple[int, list[str]]:
+    # Imported here, so that --help is quick and Ctrl-C is handled from the start.
+    from .inputs import load
+    from .output import naming, report, update
+    from .output.progress import Progress
+    from .settings import resolve
+
+    settings = resolve(flags)
+    out = settings.out
+    naming.check_name(out)
+    with Progress() as progress:
+        progress.status = "Reading schemas"
+        files = load(
+            settings.inputs,
+            include=settings.include,
+            modules=settings.modules,
+            only=settings.only,
+            skip=out,
+        )
+        from .pipeline import Options, plan
+
+        tasks = plan(files, Options(docs=settings.docs))
+        if check:
+            changes = update.check(out, tasks, progress, report.MAX_DIFFS)
         else:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(text.encode())
-    print(f"{args.out}: {len(texts)} files")
-    return int(differs)
+            changes = update.write(out, tasks, progress)
+    if not check:
+        for note in report.notes(out, changes):
+            print(f"note: {note}", file=sys.stderr)
+        return 0, [report.summary(out, changes, len(files.file))]
+    if lines := report.differences(out, changes):
+        return 1, lines
+    return 0, [f"{out} is up to date ({report.count(len(changes.files), 'file')})."]
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="protobuilders",
+        usage="%(prog)s [INPUT ...] [options]",
+        description=_DESCRIPTION,
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument(
+        "inputs",
+        nargs="*",
+        type=_not_empty,
+        metavar="INPUT",
+        help="a folder (an import root, searched recursively), a .proto file, or a"
+        " descriptor set (.binpb, .pb, .desc, .protoset)",
+    )
+    parser.add_argument(
+        "-I",
+        "--include",
+        action="append",
+        type=_not_empty,
+        metavar="DIR",
+        help="a folder to look for imports in; repeatable",
+    )
+    parser.add_argument(
+        "--from-module",
+        action="append",
+        dest="from-module",
+        type=_not_empty,
+        metavar="MODULE",
+        help="take the schema from an installed _pb2 module, or from every one under"
+        " a package; repeatable",
+    )
+    parser.add_argument(
+        "--only",
+        action="append",
+        type=_not_empty,
+        metavar="NAME",
+        help="generate only this type, service or package and what it reaches;"
+        " repeatable",
+    )
+    parser.add_argument(
+        "--out",
+        type=_not_empty,
+        metavar="DIR",
+        help="the package to write (default: generated)",
+    )
+    parser.add_argument(
+        "--docs",
+        action=argparse.BooleanOptionalAction,
+        help="write the reference in api-docs/ (default: yes)",
+    )
+    parser.add_argument(
+        "--check",
+        action="store_true",
+        help="write nothing; show what differs and exit 1 if anything does",
+    )
+    parser.add_argument(
+        "--version", action="version", version=f"%(prog)s {__version__}"
+    )
+    return parser
+
+
+def _not_empty(value: str) -> str:
+    """An unset shell variable must not come to mean the current folder."""
+    if not value:
+        raise argparse.ArgumentTypeError("is empty")
+    return value

@@ -1,37 +1,81 @@
-"""Folders, .proto files and descriptor sets in; one descriptor set out."""
+"""Folders, .proto files, descriptor sets and `_pb2` modules in; one set out."""
 
-import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from google.protobuf.descriptor_pb2 import FileDescriptorSet
+from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
 
-from ..errors import InputError
+from . import limits, protoc, well_known
+from .link import link, load_in_runtime
+from .merge import Offer, check_offers, in_import_order, merge
+from .prune import prune
+from .search import Sources, search
+from .sets import read_modules, read_set
 
 
-def load(inputs: Sequence[Path], include: Sequence[Path]) -> FileDescriptorSet:
-    from grpc_tools import protoc
+def load(
+    inputs: Sequence[Path],
+    *,
+    include: Sequence[Path] = (),
+    modules: Sequence[str] = (),
+    only: Sequence[str] = (),
+    skip: Path | None = None,
+) -> FileDescriptorSet:
+    """One complete, valid set, imports first. `skip` is a folder not to search."""
+    sources, sets = search(inputs, include, skip)
+    offers = [offer for path in sets for offer in read_set(path)]
+    if modules:
+        offers += read_modules(modules)
+    return _complete(offers, sources, only)
 
-    result = FileDescriptorSet()
-    roots = [*include]
-    sources = []
-    for path in sorted(inputs):
-        if path.is_dir():
-            roots.append(path)
-            sources += sorted(path.rglob("*.proto"))
-        elif path.suffix == ".proto":
-            roots.append(path.parent)
-            sources.append(path)
-        else:
-            result.MergeFromString(path.read_bytes())
-    if sources:
-        roots.append(Path(protoc.__file__).parent / "_proto")
-        with tempfile.TemporaryDirectory() as folder:
-            out = Path(folder, "set")
-            flags = ["--include_imports", "--include_source_info", f"-o{out}"]
-            flags += [f"-I{root}" for root in roots]
-            if protoc.main(["protoc", *flags, *map(str, sources)]):
-                raise InputError("protoc failed")
-            result.MergeFromString(out.read_bytes())
-    unique = {file.name: file for file in result.file}
-    return FileDescriptorSet(file=unique.values())
+
+def load_compiled(
+    files: Iterable[FileDescriptorProto], *, only: Sequence[str] = ()
+) -> FileDescriptorSet:
+    """The same, from the files that a compiler hands to a plugin."""
+    offers = [Offer(file, "the request") for file in files]
+    return _complete(offers, Sources({}, ()), only)
+
+
+def _complete(
+    offers: list[Offer], sources: Sources, only: Sequence[str]
+) -> FileDescriptorSet:
+    check_offers(offers)
+    given = {offer.file.name: offer.file for offer in offers}
+    # What a set lacks may lie in an import root.
+    imports = {name for file in given.values() for name in file.dependency}
+    lacking = imports - given.keys() - well_known.names()
+    names = sources.files.keys() | {name for name in lacking if sources.find(name)}
+    bundled = []
+    if names:
+        # Only a source needs protoc; a set's own files are taken as they came.
+        for file in protoc.compile_files(names, sources, offers):
+            if path := sources.find(file.name):
+                offers.append(Offer(file, str(path), is_source=True))
+            elif file.name in well_known.names():
+                bundled.append(file)
+        check_offers(offers)
+    chosen = merge(well_known.supply(offers, bundled))
+    limits.check_count(len(chosen))
+    files = link(in_import_order(chosen))
+    if only:
+        files = prune(files, only)
+    load_in_runtime(files)
+    _lower_suffixes(files)
+    return FileDescriptorSet(file=files)
+
+
+def _lower_suffixes(files: list[FileDescriptorProto]) -> None:
+    """Makes `job.PROTO` give the same package as `job.proto`."""
+    taken = {file.name for file in files}
+    renamed = {}
+    for file in files:
+        stem, _, suffix = file.name.rpartition(".")
+        if suffix.lower() == "proto" and (name := f"{stem}.proto") not in taken:
+            taken.add(name)
+            renamed[file.name] = name
+            file.name = name
+    if renamed:
+        for file in files:
+            for imports in (file.dependency, file.option_dependency):
+                imports[:] = [renamed.get(name, name) for name in imports]

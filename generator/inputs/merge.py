@@ -1,0 +1,109 @@
+"""Makes one ordered list of files out of all that the inputs offer."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+
+from google.protobuf.descriptor_pb2 import FileDescriptorProto
+
+from ..errors import InputError
+from .declarations import add_json_name, declarations
+
+_MAX_LISTED = 20
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A compiled file, and where it came from."""
+
+    file: FileDescriptorProto
+    origin: str
+    is_source: bool = False
+
+
+def check_offers(offers: Iterable[Offer]) -> None:
+    """Refuses file names that protoc would not write: they become paths."""
+    for offer in offers:
+        file = offer.file
+        for name in (file.name, *file.dependency, *file.option_dependency):
+            if (
+                not isinstance(name, str)  # It is bytes when it is not UTF-8.
+                or not name.isprintable()
+                or "\\" in name
+                or {"", ".", ".."} & set(name.split("/"))
+            ):
+                raise InputError(
+                    f"{offer.origin}: {name!a} is not a valid name for a .proto file"
+                )
+
+
+def merge(offers: Iterable[Offer]) -> dict[str, Offer]:
+    """One offer for each file name. Copies may differ in their comments only."""
+    chosen: dict[str, Offer] = {}
+    for offer in offers:
+        rival = chosen.setdefault(offer.file.name, offer)
+        if rival is offer:
+            continue
+        if _schema(rival.file) != _schema(offer.file):
+            raise InputError(
+                f"{offer.file.name}: {rival.origin} and {offer.origin} hold different"
+                " versions of this file. Leave one out, or generate two packages."
+            )
+        chosen[offer.file.name] = max(rival, offer, key=_preference)
+    return chosen
+
+
+def _schema(file: FileDescriptorProto) -> FileDescriptorProto:
+    bare = FileDescriptorProto()
+    bare.CopyFrom(file)
+    bare.ClearField("source_code_info")
+    normalize(bare)
+    for declaration in declarations(bare):
+        add_json_name(declaration.node)
+    return bare
+
+
+def normalize(file: FileDescriptorProto) -> None:
+    """Removes what only tells one compiler from another."""
+    if file.syntax == "proto2":
+        file.ClearField("syntax")
+    if not file.package:
+        file.ClearField("package")
+
+
+def _preference(offer: Offer) -> tuple[bool, int, bytes]:
+    data = offer.file.SerializeToString(deterministic=True)
+    return offer.is_source, len(data), data
+
+
+def in_import_order(offers: Mapping[str, Offer]) -> list[FileDescriptorProto]:
+    """Imports before importers, in an order that depends on the files alone."""
+    missing: dict[str, Offer] = {}
+    sorter: TopologicalSorter[str] = TopologicalSorter()
+    for name, offer in sorted(offers.items()):
+        for absent in set(offer.file.dependency) - offers.keys():
+            missing.setdefault(absent, offer)
+        # The runtime does without a file that is imported with `import option`.
+        imports = (*offer.file.dependency, *offer.file.option_dependency)
+        sorter.add(name, *(other for other in imports if other in offers))
+    if missing:
+        lines = [
+            f"  {name} (imported by {offer.file.name} in {offer.origin})"
+            for name, offer in sorted(missing.items())
+        ]
+        if len(lines) > _MAX_LISTED:
+            lines[_MAX_LISTED:] = [f"  ... and {len(lines) - _MAX_LISTED:,} more"]
+        raise InputError(
+            "these imports are missing:\n"
+            + "\n".join(lines)
+            + "\nMake the set with `protoc --include_imports`, or name the folder of"
+            " their sources with -I."
+        )
+    try:
+        return [offers[name].file for name in sorter.static_order()]
+    except CycleError as error:
+        cycle = error.args[1][::-1]
+        raise InputError(
+            f"{offers[cycle[0]].origin}: files import each other in a circle: "
+            + " -> ".join(cycle)
+        ) from None

@@ -1,0 +1,76 @@
+"""The well-known files, which come out the same whichever input brought them."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from google.protobuf import descriptor_pb2 as pb
+
+from . import protoc
+from .declarations import Declaration, declarations
+from .merge import Offer
+from .search import Sources
+
+
+@cache
+def names() -> frozenset[str]:
+    root = protoc.bundled_root()
+    paths = root.rglob("*.proto")
+    return frozenset(path.relative_to(root).as_posix() for path in paths)
+
+
+def supply(offers: list[Offer], at_hand: list[pb.FileDescriptorProto]) -> list[Offer]:
+    """Adds our copy of each well-known import, and puts it in place of older ones.
+
+    Every set and module carries the copies of the protoc that made it, so two inputs
+    would seldom agree. A copy that declares more than ours is kept. `at_hand` are
+    those of our copies that are compiled already.
+    """
+    wanted = names() & {
+        name for offer in offers for name in (offer.file.name, *offer.file.dependency)
+    }
+    ours = {file.name: file for file in at_hand}
+    if lacking := wanted - ours.keys():
+        compiled = protoc.compile_files(lacking, Sources({}, ()))
+        ours.update((file.name, file) for file in compiled)
+    kept = [
+        offer
+        for offer in offers
+        if offer.file.name not in ours or _adds_to(offer.file, ours[offer.file.name])
+    ]
+    taken = {offer.file.name for offer in kept}
+    return kept + [
+        Offer(file, "grpcio-tools") for name, file in ours.items() if name not in taken
+    ]
+
+
+def _adds_to(theirs: pb.FileDescriptorProto, ours: pb.FileDescriptorProto) -> bool:
+    known = {declaration.name: declaration for declaration in declarations(ours)}
+    return any(_additions(theirs, known))
+
+
+def _additions(
+    file: pb.FileDescriptorProto, known: dict[str, Declaration]
+) -> Iterator[str]:
+    for name, node, _, _ in declarations(file):
+        ours = known[name].node if name in known else None
+        if isinstance(node, pb.FieldDescriptorProto):
+            if isinstance(ours, pb.FieldDescriptorProto):
+                if _shape(ours) == _shape(node):
+                    continue
+            elif _is_retired(node.number, known.get(name.rpartition(".")[0])):
+                continue
+        elif ours is not None:
+            continue
+        yield name
+
+
+def _shape(field: pb.FieldDescriptorProto) -> tuple[object, ...]:
+    return field.number, field.type, field.type_name, field.label
+
+
+def _is_retired(number: int, owner: Declaration | None) -> bool:
+    return (
+        owner is not None
+        and isinstance(owner.node, pb.DescriptorProto)
+        and any(span.start <= number < span.end for span in owner.node.reserved_range)
+    )

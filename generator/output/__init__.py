@@ -1,0 +1,1 @@
+"""Runs the tasks, and brings the output folder up to date or compares it."""

@@ -1,0 +1,126 @@
+"""What the output folder holds now, and which of it is ours."""
+
+import json
+import os
+import stat
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import InputError
+from . import manifest
+
+if TYPE_CHECKING:
+    from ..pipeline import Task
+
+STAGE = ".protobuilders-staging"
+JOURNAL = f"{STAGE}/journal.json"
+
+# Version control and packaging tools already leave this folder out.
+_CACHE = "__pycache__/protobuilders.json"
+
+
+class Folder:
+    """Reads the output folder, never through a link that lies inside it."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._digests: dict[str, str | None] = {}
+        self._obstacles: dict[str, str | None] = {"": None}
+        for name in (manifest.NAME, JOURNAL):
+            if obstacle := self.obstacle(name):
+                raise InputError(obstacle)
+        self.listed = manifest.read(root / manifest.NAME)
+        # A run that was killed wrote some of what its journal announces.
+        announced = manifest.read(root / JOURNAL)
+        self.ours = self.listed | {
+            name: digest
+            for name, digest in announced.items()
+            if self.digest(name) == digest
+        }
+
+    def obstacle(self, name: str) -> str | None:
+        """Why no file can be written at this path, if so."""
+        return self._obstacle(name, stat.S_IFREG)
+
+    def _obstacle(self, name: str, expected: int) -> str | None:
+        parent = name.rpartition("/")[0]
+        if parent not in self._obstacles:
+            self._obstacles[parent] = self._obstacle(parent, stat.S_IFDIR)
+        if found := self._obstacles[parent]:
+            return found
+        path = self.root / name
+        try:
+            kind = stat.S_IFMT(path.lstat().st_mode)
+        except FileNotFoundError:
+            return None
+        if kind == expected:
+            return None
+        if kind == stat.S_IFLNK:
+            return f"{path}: is a symbolic link, and nothing is written through one"
+        wanted = "file" if expected == stat.S_IFREG else "folder"
+        return f"{path}: is in the way of a generated {wanted}"
+
+    def digest(self, name: str) -> str | None:
+        """The hash of the plain file at this path, if there is one."""
+        if name not in self._digests:
+            self._digests[name] = None
+            if not self.obstacle(name):
+                with suppress(FileNotFoundError):
+                    data = (self.root / name).read_bytes()
+                    self._digests[name] = manifest.digest(data)
+        return self._digests[name]
+
+    def finished(self, tasks: "list[Task]") -> dict[str, dict[str, str]]:
+        """By key, the files of each task whose output is on disk already."""
+        try:
+            cache = json.loads((self.root / _CACHE).read_bytes())
+        except (OSError, ValueError):
+            return {}
+        result = {}
+        for task in tasks:
+            files = cache.get(task.key) if isinstance(cache, dict) else None
+            if isinstance(files, dict) and all(
+                name in self.ours and digest and self.digest(name) == digest
+                for name, digest in files.items()
+            ):
+                result[task.key] = files
+        return result
+
+    def remember(self, results: Mapping[str, Mapping[str, str]]) -> None:
+        """Notes what each task wrote. Without the note, the next run is only slower."""
+        data = json.dumps(results, sort_keys=True).encode()
+        if self.digest(_CACHE) != manifest.digest(data) and not self.obstacle(_CACHE):
+            with suppress(OSError):
+                (self.root / _CACHE).parent.mkdir(exist_ok=True)
+                (self.root / _CACHE).write_bytes(data)
+
+
+@contextmanager
+def reserved(root: Path, *, create: bool) -> Iterator[None]:
+    """Keeps other runs out of the folder. A failure leaves no new folder behind."""
+    if os.path.lexists(root) and not root.is_dir():
+        raise InputError(f"{root}: the output must be a folder")
+    new = [path for path in (root, *root.parents) if create and not path.exists()]
+    handle = None
+    try:
+        if create:
+            root.mkdir(parents=True, exist_ok=True)
+        if os.name == "posix" and root.exists():
+            import fcntl
+
+            handle = os.open(root, os.O_RDONLY)
+            with suppress(OSError):  # Some network file systems have no locks.
+                fcntl.flock(handle, fcntl.LOCK_EX if create else fcntl.LOCK_SH)
+        yield
+    except BaseException as error:
+        with suppress(OSError):
+            for path in new:
+                path.rmdir()
+        if isinstance(error, OSError) and not error.filename:  # as for a full disk
+            error.filename = root
+        raise
+    finally:
+        if handle is not None:
+            os.close(handle)

@@ -1,0 +1,62 @@
+"""The list of the files that we wrote, which lives in the output folder."""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from ..errors import InputError
+
+NAME = ".protobuilders.json"
+VERSION = 1
+
+_SHA256 = re.compile(r"[0-9a-f]{64}")
+_NOT_IN_PATHS = re.compile(r"[\\:\x00-\x1f\ud800-\udfff]")
+
+
+def digest(data: bytes) -> str:
+    """A file's hash, which a checkout with CRLF line ends does not change."""
+    return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def is_inside(name: str) -> bool:
+    """Whether a path stays under the folder that it is relative to, on any system."""
+    return not (_NOT_IN_PATHS.search(name) or {"", ".", ".."} & set(name.split("/")))
+
+
+def dumps(files: Mapping[str, str], **notes: str) -> str:
+    content = {"version": VERSION, **notes, "files": dict(sorted(files.items()))}
+    return json.dumps(content, indent=2) + "\n"
+
+
+def read(path: Path) -> dict[str, str]:
+    """`{path: digest}`, which is empty where there is no manifest."""
+
+    def corrupt(cause: object) -> InputError:
+        return InputError(
+            f"{path}: is corrupt ({cause}), so generated files cannot be told from"
+            " yours. Restore it (after a merge, either side will do), or move your"
+            " own files out and delete the folder."
+        )
+
+    try:
+        content = json.loads(path.read_bytes())
+    except FileNotFoundError:
+        return {}
+    except (ValueError, RecursionError) as error:
+        raise corrupt(error) from None
+    version = content.get("version") if isinstance(content, dict) else None
+    if isinstance(version, int) and version > VERSION:
+        raise InputError(
+            f"{path}: a newer protobuilders wrote this folder (manifest version"
+            f" {version}; this one reads {VERSION}). Upgrade protobuilders."
+        )
+    if version != VERSION or not isinstance(files := content.get("files"), dict):
+        raise corrupt('it needs a "version" and "files"')
+    for name, value in files.items():
+        if not is_inside(name):
+            raise corrupt(f"{name!a} is not a path inside the folder")
+        if not (isinstance(value, str) and _SHA256.fullmatch(value)):
+            raise corrupt(f"{name!a} has no valid hash")
+    return files

@@ -1,0 +1,66 @@
+"""Puts a run's result into words."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from .update import EDITED, Changes
+
+MAX_DIFFS = 5
+_MAX_DIFF_LINES = 30
+_MAX_LISTED = 50
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def summary(root: Path, changes: Changes, schemas: int) -> str:
+    written = len(changes.differing)
+    return (
+        f"Generated {root} from {count(schemas, '.proto file')}: {written:,} written,"
+        f" {len(changes.files) - written:,} unchanged, {len(changes.stale):,} removed."
+    )
+
+
+def notes(root: Path, changes: Changes) -> Iterator[str]:
+    """What a run did about files that somebody had edited."""
+    for name, reason in sorted(changes.differing.items()):
+        if reason == EDITED:
+            yield f"{root / name}: was edited by hand, and has been generated again"
+    for name in changes.stale_but_edited:
+        yield f"{root / name}: is no longer generated, but is kept as it was edited"
+
+
+def differences(root: Path, changes: Changes) -> list[str]:
+    """The lines that `--check` prints; none if the folder is up to date."""
+    reasons = {
+        **changes.differing,
+        **dict.fromkeys(changes.stale, "stale"),
+        **dict.fromkeys(changes.stale_but_edited, f"stale, and {EDITED}"),
+    }
+    if not reasons:
+        return []
+    lines = []
+    for name, text in sorted(changes.samples.items()):
+        lines += _shorten(_diff(root / name, text), _MAX_DIFF_LINES, "line")
+    listed = [f"{root / name}: {reason}" for name, reason in sorted(reasons.items())]
+    return [
+        *lines,
+        *_shorten(listed, _MAX_LISTED, "file"),
+        f"{root} is not up to date ({count(len(reasons), 'file')})."
+        " Run the same command without --check.",
+    ]
+
+
+def _diff(path: Path, text: str) -> list[str]:
+    from difflib import unified_diff
+
+    old = path.read_text("utf-8", "replace").split("\n")
+    labels = str(path), f"{path} (as generated now)"
+    return list(unified_diff(old, text.split("\n"), *labels, n=2, lineterm=""))
+
+
+def _shorten(lines: list[str], limit: int, noun: str) -> list[str]:
+    if len(lines) <= limit:
+        return lines
+    return [*lines[:limit], f"... and {count(len(lines) - limit, f'more {noun}')}"]

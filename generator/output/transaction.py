@@ -1,0 +1,116 @@
+"""Changes the output folder wholly or not at all.
+
+New files are written to a staging folder first, so a full disk stops a run before it
+has touched anything. Then a journal announces them, renames swap them in, and the
+manifest comes last. An error undoes the renames. After a kill, the journal tells the
+next run which files are ours.
+"""
+
+import glob
+import os
+import shutil
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from . import manifest
+from .folder import JOURNAL, STAGE, Folder
+
+
+class Transaction:
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
+        self._root = folder.root
+        self._stage = folder.root / STAGE
+        self._staged: dict[str, Path] = {}
+        self._moves: list[tuple[Path, Path]] = []
+
+    def __enter__(self) -> Self:
+        if self._stage.exists():
+            # Settle a killed run first: its journal is about to go.
+            if self._folder.ours != self._folder.listed:
+                draft = self._draft(self._folder.ours)
+                os.replace(draft, self._root / manifest.NAME)
+            shutil.rmtree(self._stage)
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        # If a rename could not be undone, the next run needs the journal.
+        if not self._moves:
+            shutil.rmtree(self._stage, ignore_errors=True)
+
+    def stage(self, name: str, data: bytes) -> None:
+        self._stage.mkdir(exist_ok=True)
+        self._staged[name] = self._stage / f"new-{len(self._staged)}"
+        self._staged[name].write_bytes(data)
+
+    def commit(self, files: Mapping[str, str], remove: Iterable[str]) -> None:
+        """Swaps in what is staged; `files` is the new manifest."""
+        remove = list(remove)
+        listing = manifest.digest(manifest.dumps(files).encode())
+        if not (self._staged or remove):
+            if self._folder.digest(manifest.NAME) == listing:
+                return
+        os.replace(self._draft(files), self._root / JOURNAL)
+        draft = self._draft(files)
+        try:
+            for name in remove:
+                self._set_aside(name)
+            for name, path in sorted(self._staged.items()):
+                self._set_aside(name)
+                (self._root / name).parent.mkdir(parents=True, exist_ok=True)
+                self._move(path, self._root / name)
+            self._drop_empty_folders(self._folder.ours.keys() - files.keys())
+            os.replace(draft, self._root / manifest.NAME)
+        except BaseException:
+            if draft.exists():
+                self._roll_back()
+            raise
+        self._moves.clear()
+
+    def _draft(self, files: Mapping[str, str]) -> Path:
+        self._stage.mkdir(exist_ok=True)
+        path = self._stage / "draft"
+        path.unlink(missing_ok=True)
+        with path.open("xb") as stream:
+            stream.write(manifest.dumps(files).encode())
+            stream.flush()
+            os.fsync(stream.fileno())
+        return path
+
+    def _set_aside(self, name: str) -> None:
+        self._drop_bytecode(name)
+        if os.path.lexists(self._root / name):
+            self._move(self._root / name, self._stage / f"old-{len(self._moves)}")
+
+    def _move(self, source: Path, target: Path) -> None:
+        self._moves.append((source, target))  # first, as Ctrl-C may come in between
+        os.replace(source, target)
+
+    def _roll_back(self) -> None:
+        while self._moves:
+            source, target = self._moves[-1]
+            if os.path.lexists(target):
+                source.parent.mkdir(parents=True, exist_ok=True)
+                os.replace(target, source)
+            self._moves.pop()
+        self._drop_empty_folders(self._staged)
+
+    def _drop_bytecode(self, name: str) -> None:
+        """Python trusts bytecode if its source has the same size and second."""
+        path = self._root / name
+        cache = path.parent / "__pycache__"
+        if path.suffix == ".py" and not cache.is_symlink():
+            with suppress(OSError):
+                for compiled in cache.glob(f"{glob.escape(path.stem)}.*.pyc"):
+                    compiled.unlink()
+
+    def _drop_empty_folders(self, names: Iterable[str]) -> None:
+        """An empty folder would still import, as a namespace package."""
+        names = (name for name in names if not self._folder.obstacle(name))
+        folders = {folder for name in names for folder in Path(name).parents[:-1]}
+        for folder in sorted(folders, reverse=True):
+            for path in (folder / "__pycache__", folder):
+                with suppress(OSError):
+                    (self._root / path).rmdir()

@@ -1,0 +1,117 @@
+"""Runs tasks, on all cores when there is enough to do."""
+
+import os
+import signal
+import threading
+import traceback
+from collections.abc import Generator
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+from ..errors import InputError
+from .progress import Progress
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+    from ..pipeline import Task
+
+    Results = Generator[tuple[Task, dict[str, str]], None, None]
+
+# Less than this is done sooner than a process imports the templates.
+_WEIGHT_PER_WORKER = 500
+
+
+def run_tasks(tasks: "list[Task]", progress: Progress) -> "Results":
+    """Each task with its output, in no fixed order."""
+    total = sum(task.weight for task in tasks)
+    count = min(_cores(), len(tasks), total // _WEIGHT_PER_WORKER)
+    done = 0
+    progress.status = "Generating"
+    results = _in_workers(tasks, count) if count > 1 else ((t, t.run()) for t in tasks)
+    with closing(results):
+        for task, texts in results:
+            done += task.weight
+            progress.status = f"Generating: {done / (total or 1):.0%}"
+            yield task, texts
+    progress.status = "Finishing"
+
+
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return min(os.cpu_count() or 1, 60)  # Windows waits on no more.
+
+
+def _in_workers(tasks: "list[Task]", count: int) -> "Results":
+    # Not a Pool, which hangs if a worker is killed, nor an executor, which cannot
+    # stop a running task.
+    import multiprocessing
+    from multiprocessing.connection import wait
+
+    queue = sorted(range(len(tasks)), key=lambda index: tasks[index].weight)
+    running: dict[Connection, int] = {}
+    workers = []
+
+    def assign(pipe: "Connection") -> None:
+        running[pipe] = queue.pop()  # The heaviest goes first.
+        pipe.send(running[pipe])
+
+    pipes = []
+    try:
+        for _ in range(count):
+            ours, theirs = multiprocessing.Pipe()
+            worker = multiprocessing.Process(
+                target=_work, args=(tasks, theirs), daemon=True
+            )
+            worker.start()
+            workers.append(worker)
+            pipes.append(ours)
+            theirs.close()
+            assign(ours)
+        while running:
+            ready = wait(list(running))
+            for pipe in [pipe for pipe in running if pipe in ready]:
+                task, result = tasks[running.pop(pipe)], pipe.recv()
+                if isinstance(result, Exception):
+                    raise result
+                if queue:
+                    assign(pipe)
+                yield task, result
+    except (EOFError, ConnectionError):
+        raise InputError(
+            "a worker process ended abruptly; the system may be out of memory"
+        ) from None
+    finally:
+        for worker in workers:
+            worker.kill()
+        for worker in workers:
+            worker.join()
+
+
+def _work(tasks: "list[Task]", pipe: "Connection") -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    try:
+        while True:
+            pipe.send(_attempt(tasks[pipe.recv()]))
+    except (EOFError, ConnectionError):
+        return
+
+
+def _attempt(task: "Task") -> dict[str, str] | Exception:
+    try:
+        return task.run()
+    except InputError as error:
+        return error
+    except Exception:  # As text, because not every exception can be pickled.
+        return RuntimeError(f"a worker process failed:\n{traceback.format_exc()}")
+
+
+def _end_with_parent() -> None:
+    """A killed run must not leave workers behind, holding the folder's lock."""
+    import multiprocessing
+
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,123 @@
+"""`protoc-gen-builders`: the generator as a plugin for protoc and buf."""
+
+import sys
+
+from google.protobuf import descriptor_pb2
+from google.protobuf.compiler.plugin_pb2 import (
+    CodeGeneratorRequest,
+    CodeGeneratorResponse,
+)
+from google.protobuf.message import DecodeError
+
+from . import __version__
+from .errors import InputError
+from .inputs import load_compiled
+from .inputs.link import NEWEST_EDITION
+from .output import manifest
+from .output.progress import Progress
+from .output.workers import run_tasks
+from .pipeline import Options, plan
+
+_USAGE = """\
+protoc-gen-builders is a plugin: protoc or buf runs it.
+
+  protoc -I protos --builders_out=DIR [--builders_opt=OPTION,...] FILE...
+  buf generate    with `local: protoc-gen-builders` and `strategy: all`
+
+Its options are docs=false and only=NAME. To generate without either program, run
+`protobuilders`."""
+
+
+def main() -> int:
+    arguments = sys.argv[1:]
+    if arguments == ["--version"]:
+        print(f"protoc-gen-builders {__version__}")
+        return 0
+    if arguments in (["--help"], ["-h"]):
+        print(_USAGE)
+        return 0
+    if arguments or sys.stdin.isatty():
+        print(_USAGE, file=sys.stderr)
+        return 2
+    try:
+        request = CodeGeneratorRequest.FromString(sys.stdin.buffer.read())
+    except DecodeError:
+        # The protocol keeps the response's `error` for faults in the schema.
+        print("error: the input is not a CodeGeneratorRequest", file=sys.stderr)
+        return 2
+    response = CodeGeneratorResponse(
+        supported_features=CodeGeneratorResponse.FEATURE_PROTO3_OPTIONAL
+        | CodeGeneratorResponse.FEATURE_SUPPORTS_EDITIONS,
+        minimum_edition=descriptor_pb2.EDITION_PROTO2,
+        maximum_edition=NEWEST_EDITION,
+    )
+    try:
+        _add_files(response, _generate(request), request)
+    except (InputError, OSError) as error:
+        response.error = str(error)
+    except KeyboardInterrupt:
+        return 130
+    sys.stdout.buffer.write(response.SerializeToString())
+    return 0
+
+
+def _generate(request: CodeGeneratorRequest) -> dict[str, str]:
+    docs, only = _parse_parameter(str(request.parameter))
+    if not request.proto_file:
+        raise InputError("the request holds no .proto files")
+    texts: dict[str, str] = {}
+    with Progress() as progress:
+        progress.status = "Reading schemas"
+        # A package is self-contained, so imports are generated too.
+        files = load_compiled(request.proto_file, only=only)
+        for _, output in run_tasks(plan(files, Options(docs=docs)), progress):
+            texts.update(output)
+    return texts
+
+
+def _parse_parameter(parameter: str) -> tuple[bool, list[str]]:
+    docs = True
+    only = []
+    for option in filter(None, map(str.strip, parameter.split(","))):
+        match option.split("="):
+            case ["docs", "true" | "false" as value]:
+                docs = value == "true"
+            case ["only", name] if name:
+                only.append(name)
+            case _:
+                raise InputError(
+                    f'unknown option "{option}". The options are docs=false and'
+                    " only=NAME."
+                )
+    return docs, only
+
+
+def _add_files(
+    response: CodeGeneratorResponse,
+    texts: dict[str, str],
+    request: CodeGeneratorRequest,
+) -> None:
+    digests = {}
+    for name, text in sorted(texts.items()):
+        response.file.add(name=name, content=text)
+        digests[name] = manifest.digest(text.encode())
+    if request.HasField("compiler_version"):  # protoc sets this; buf does not.
+        response.file.add(name=manifest.NAME, content=manifest.dumps(digests))
+        return
+    # By default buf calls a plugin once per folder, and of the files that share a name
+    # it keeps the first, which would leave a package with one folder's types. No call
+    # can see the others, so each puts an insertion point of its own in its manifest and
+    # inserts nothing there. If another call's manifest wins, buf cannot find the point:
+    # it prints the point's name, fails, and writes nothing.
+    call = manifest.digest("\n".join(digests).encode())[:12]
+    point = (
+        "protoc-gen-builders needs all folders in one call:"
+        f" set `strategy: all` for it in buf.gen.yaml [{call}]"
+    )
+    listing = manifest.dumps(digests, buf=f"@@protoc_insertion_point({point})")
+    response.file.add(name=manifest.NAME, content=listing)
+    response.file.add(name=manifest.NAME, insertion_point=point, content="")
+
+
+if __name__ == "__main__":
+    sys.exit(main())

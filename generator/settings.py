@@ -1,0 +1,102 @@
+"""`[tool.protobuilders]` in pyproject.toml, and how flags override it."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from .errors import InputError
+
+_KINDS: dict[str, type] = {
+    "inputs": list,
+    "from-module": list,
+    "include": list,
+    "only": list,
+    "out": str,
+    "docs": bool,
+}
+_DESCRIPTIONS = {list: "a list of strings", str: "a string", bool: "true or false"}
+_DEFAULT_OUT = "generated"
+
+
+@dataclass(frozen=True)
+class Settings:
+    inputs: list[Path]
+    modules: list[str]
+    include: list[Path]
+    only: list[str]
+    out: Path
+    docs: bool
+
+
+def resolve(flags: Mapping[str, Any]) -> Settings:
+    """The run's settings. `flags` has the table's keys, for what was given."""
+    has_inputs = "inputs" in flags or "from-module" in flags
+    # A command that names its own inputs is not ruled by a project further up.
+    project = _find_project(look_up=not has_inputs)
+    table = _read_table(project) if project else {}
+    base = project.parent if project else Path()
+    if has_inputs:
+        table.pop("inputs", None)
+        table.pop("from-module", None)
+    for key in ("inputs", "include"):
+        table[key] = [base / path for path in table.get(key, [])]
+    table["out"] = base / table.get("out", _DEFAULT_OUT)
+    values = {**table, **flags}
+    settings = Settings(
+        inputs=[Path(path) for path in values["inputs"]],
+        modules=values.get("from-module", []),
+        include=[Path(path) for path in values["include"]],
+        only=values.get("only", []),
+        out=Path(values["out"]),
+        docs=values.get("docs", True),
+    )
+    if not settings.inputs and not settings.modules:
+        raise InputError(
+            "no input. Name a folder, a .proto file or a descriptor set, or set"
+            " `inputs` under [tool.protobuilders] in pyproject.toml. See --help."
+        )
+    return settings
+
+
+def _find_project(*, look_up: bool) -> Path | None:
+    here = Path.cwd()
+    for folder in (here, *here.parents) if look_up else (here,):
+        if (folder / "pyproject.toml").is_file():
+            return Path(os.path.relpath(folder), "pyproject.toml")
+    return None
+
+
+def _read_table(path: Path) -> dict[str, Any]:
+    try:
+        tools = tomllib.loads(path.read_text("utf-8-sig")).get("tool", {})
+    except ValueError as error:
+        raise InputError(f"{path}: {error}") from None
+    table = tools.get("protobuilders", {}) if isinstance(tools, dict) else {}
+    where = f"{path}: [tool.protobuilders]"
+    if not isinstance(table, dict):
+        raise InputError(f"{where} must be a table")
+    for key, value in table.items():
+        if key not in _KINDS:
+            from difflib import get_close_matches
+
+            close = get_close_matches(key, _KINDS, n=1)
+            hint = f' Did you mean "{close[0]}"?' if close else ""
+            raise InputError(
+                f'{where} has an unknown key "{key}".{hint}'
+                f" The keys are {', '.join(_KINDS)}."
+            )
+        if not _fits(value, _KINDS[key]):
+            expected = _DESCRIPTIONS[_KINDS[key]]
+            raise InputError(f"{where} {key} must be {expected}, not {value!r}")
+    return table
+
+
+def _fits(value: object, kind: type) -> bool:
+    if isinstance(value, list):
+        return kind is list and all(_fits(item, str) for item in value)
+    if isinstance(value, str):
+        return kind is str and bool(value) and "\0" not in value
+    return isinstance(value, kind)
