@@ -1,0 +1,1 @@
+"""Measures protobuilders beside other protobuf libraries: `python -m benchmarks`."""

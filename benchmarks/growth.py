@@ -1,0 +1,135 @@
+"""The cost of ten times the work: about 10 if growth is linear, 100 if quadratic."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+
+from .processes import BenchmarkError, progress
+from .report import Table, duration
+from .timing import Snippet, Worker, best, check
+from .workspace import BUILD, JOB, Library, Workspace, emptied
+
+# Linear, with room for noise and for data that outgrows the CPU's caches.
+_LIMIT = 15
+_SCRATCH = BUILD / "growth"
+_FILES, _FIELDS, _CALLS = 100, 300, 1000
+
+Samplers = dict[tuple[str, int], Callable[[], float]]
+
+_JOB_SETUP = """
+from generated.demo.job import Job, Volume
+keys = [str(i) for i in range(n)]
+volume = Volume(path="/data")
+data = Job(volumes=[volume] * n, mounts=dict.fromkeys(keys, volume)).to_bytes()
+"""
+_ADD = "b = Job.new_builder()\nfor key in keys: b.{}\ncount = len(b.build().{})"
+_INDEX = (
+    "job = Job.from_bytes(data)\ncount = 0\nfor {}: count += job.{}.path == '/data'"
+)
+_ON_JOB = {
+    "`add_x` calls, strings": _ADD.format("add_args(key)", "args"),
+    "`add_x` calls, messages": _ADD.format("add_volumes(volume)", "volumes"),
+    "`add_x_builder` calls": _ADD.format(
+        "add_volumes_builder().set_path(key)", "volumes"
+    ),
+    "index a list in a loop": _INDEX.format("i in range(n)", "volumes[i]"),
+    "index a map in a loop": _INDEX.format("key in keys", "mounts[key]"),
+}
+
+_WIDE_SETUP = """
+from generated.wide import Wide
+names = [f"field_{i}" for i in range(1, n + 1)]
+setters = [f"set_{name}" for name in names]
+values = dict.fromkeys(names, 1)
+"""
+_READ_ALL = "\ncount = sum(getattr(wide, name) for name in names)"
+_ON_WIDE = {
+    "fields in a message: set and read each": "b = Wide.new_builder()\n"
+    "for setter in setters: getattr(b, setter)(1)\n"
+    "wide = b.build()" + _READ_ALL,
+}
+
+
+def _write(folder: Path, name: str, package: str, body: str) -> None:
+    text = f'syntax = "proto3";\npackage {package};\n{body}'
+    (folder / f"{name}.proto").write_text(text, "utf-8")
+
+
+def _numbered_fields(count: int) -> str:
+    return "".join(
+        f"// Field {n}.\nint32 field_{n} = {n};\n" for n in range(1, count + 1)
+    )
+
+
+def _many_files(count: int) -> Path:
+    """Files that import each other as a tree, ten to a package."""
+    folder = emptied(_SCRATCH / f"files{count}")
+    for n in range(count):
+        parent = n // 2
+        body = f'import "file{parent}.proto";\n' if n else ""
+        link = f".part{parent // 10}.Item{parent} parent = 100;"
+        body += f"// An item.\nmessage Item{n} {{\n{_numbered_fields(10)}{link}\n}}\n"
+        _write(folder, f"file{n}", f"part{n // 10}", body)
+    return folder
+
+
+def _wide_message(count: int) -> Path:
+    folder = emptied(_SCRATCH / f"fields{count}")
+    _write(folder, "wide", "wide", f"message Wide {{\n{_numbered_fields(count)}}}\n")
+    return folder
+
+
+def _generation(workspace: Workspace, rounds: int) -> dict[tuple[str, int], float]:
+    def cold(schema: Path) -> float:
+        return workspace.generate(Library.OURS, schema, emptied(_SCRATCH / "out"))
+
+    samplers: Samplers = {("start-up", 1): partial(cold, _wide_message(1))}
+    for label, make, size in (
+        ("files: generate", _many_files, _FILES),
+        ("fields in a message: generate", _wide_message, _FIELDS),
+    ):
+        for n in (size, size * 10):
+            samplers[label, n] = partial(cold, make(n))
+    progress("Timing generation at two sizes")
+    times = best(samplers, rounds)
+    start_up = times.pop(("start-up", 1))
+    if min(times.values()) <= start_up:
+        raise BenchmarkError("noise hid the cost of a small schema: raise --effort")
+    return {key: time - start_up for key, time in times.items()}
+
+
+def _run_time(workspace: Workspace, rounds: int) -> dict[tuple[str, int], float]:
+    groups = [
+        (_wide_message(n), _WIDE_SETUP, _ON_WIDE, n) for n in (_FIELDS, _FIELDS * 10)
+    ]
+    groups += [(JOB, _JOB_SETUP, _ON_JOB, n) for n in (_CALLS, _CALLS * 10)]
+    samplers: Samplers = {}
+    with ExitStack() as stack:
+        for schema, setup, statements, n in groups:
+            folder = workspace.code(Library.OURS, schema)
+            worker = stack.enter_context(Worker(workspace, folder))
+            for label, statement in statements.items():
+                snippet = Snippet(f"n = {n}{setup}", statement, "count")
+                samplers[label, n], answer = worker.define(snippet)
+                check(label, answer, n)
+        progress("Timing calls at two sizes")
+        return best(samplers, rounds, seconds=5)
+
+
+def measure(workspace: Workspace) -> Iterator[Table]:
+    slow, quick = workspace.rounds(5), workspace.rounds(40)
+    times = _generation(workspace, slow) | _run_time(workspace, quick)
+    table = Table(
+        "Growth",
+        "The time at one size and at ten times that size: a ratio of 10 is linear, and "
+        f"100 is quadratic. Generation is the best of {slow} cold runs, less the time "
+        "for a schema of one field; a larger run may use more cores. The rest is the "
+        f"best of up to {quick} interleaved samples.",
+        ["size", "time", "at ten times", "ratio", "limit"],
+    )
+    for (label, n), small in times.items():
+        if large := times.get((label, n * 10)):
+            verdict = table.judge(label, large / small, _LIMIT)
+            table.add(label, f"{n:,}", duration(small), duration(large), *verdict)
+    yield table
