@@ -81,8 +81,9 @@ def in_import_order(offers: Mapping[str, Offer]) -> list[FileDescriptorProto]:
     missing: dict[str, Offer] = {}
     sorter: TopologicalSorter[str] = TopologicalSorter()
     for name, offer in sorted(offers.items()):
-        for absent in set(offer.file.dependency) - offers.keys():
-            missing.setdefault(absent, offer)
+        for other in offer.file.dependency:
+            if other not in offers:
+                missing.setdefault(other, offer)
         # The runtime does without a file that is imported with `import option`.
         imports = (*offer.file.dependency, *offer.file.option_dependency)
         sorter.add(name, *(other for other in imports if other in offers))

@@ -26,6 +26,7 @@ class Folder:
 
     def __init__(self, root: Path) -> None:
         self.root = root
+        self._prefix = os.path.join(root, "")  # Joining Paths costs more than a read.
         self._digests: dict[str, str | None] = {}
         self._obstacles: dict[str, str | None] = {"": None}
         for name in (manifest.NAME, JOURNAL):
@@ -50,13 +51,13 @@ class Folder:
             self._obstacles[parent] = self._obstacle(parent, stat.S_IFDIR)
         if found := self._obstacles[parent]:
             return found
-        path = self.root / name
         try:
-            kind = stat.S_IFMT(path.lstat().st_mode)
+            kind = stat.S_IFMT(os.lstat(self._prefix + name).st_mode)
         except FileNotFoundError:
             return None
         if kind == expected:
             return None
+        path = self.root / name
         if kind == stat.S_IFLNK:
             return f"{path}: is a symbolic link, and nothing is written through one"
         wanted = "file" if expected == stat.S_IFREG else "folder"
@@ -68,8 +69,8 @@ class Folder:
             self._digests[name] = None
             if not self.obstacle(name):
                 with suppress(FileNotFoundError):
-                    data = (self.root / name).read_bytes()
-                    self._digests[name] = manifest.digest(data)
+                    with open(self._prefix + name, "rb") as stream:
+                        self._digests[name] = manifest.digest(stream.read())
         return self._digests[name]
 
     def finished(self, tasks: "list[Task]") -> dict[str, dict[str, str]]:

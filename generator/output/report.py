@@ -17,8 +17,9 @@ def count(number: int, noun: str) -> str:
 def summary(root: Path, changes: Changes, schemas: int) -> str:
     written = len(changes.differing)
     return (
-        f"Generated {root} from {count(schemas, '.proto file')}: {written:,} written,"
-        f" {len(changes.files) - written:,} unchanged, {len(changes.stale):,} removed."
+        f"{root}: {count(written, 'file')} written,"
+        f" {len(changes.files) - written:,} unchanged, {len(changes.stale):,} removed,"
+        f" from {count(schemas, '.proto file')}."
     )
 
 
