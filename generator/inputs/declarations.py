@@ -74,10 +74,3 @@ def references(node: Node) -> list[str]:
     if isinstance(node, pb.MethodDescriptorProto):
         return ["input_type", "output_type"]
     return []
-
-
-def add_json_name(node: Node) -> None:
-    """protoc fills this in for sets and plugins, but not for `_pb2` modules."""
-    if isinstance(node, pb.FieldDescriptorProto) and not node.HasField("json_name"):
-        first, *rest = str(node.name).split("_")
-        node.json_name = first + "".join(word[:1].upper() + word[1:] for word in rest)

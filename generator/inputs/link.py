@@ -7,8 +7,8 @@ from google.protobuf import descriptor_pb2 as pb
 from google.protobuf.descriptor_pool import DescriptorPool
 
 from ..errors import InputError
-from .declarations import Declaration, add_json_name, declarations, references
-from .merge import normalize
+from .declarations import Declaration, declarations, references
+from .normalize import normalize
 
 NEWEST_EDITION = pb.EDITION_2024
 
@@ -36,7 +36,6 @@ def link(files: list[pb.FileDescriptorProto]) -> list[pb.FileDescriptorProto]:
                     f'{item.place}: "{item.name}" is already defined at {first.place}'
                 )
         for item in declared:
-            add_json_name(item.node)
             for attribute in references(item.node):
                 _resolve(item, attribute, known, visible)
     return files
@@ -47,7 +46,7 @@ def _is_identifier(name: object) -> bool:
 
 
 def _check_file(file: pb.FileDescriptorProto) -> None:
-    if file.package and not all(map(_is_identifier, str(file.package).split("."))):
+    if file.package and not all(map(_is_identifier, file.package.split("."))):
         raise InputError(f"{file.name}: {file.package!a} is not a valid package name")
     if file.edition > NEWEST_EDITION:
         raise InputError(f"{file.name}: editions after 2024 are not supported")

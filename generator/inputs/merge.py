@@ -7,7 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
 from ..errors import InputError
-from .declarations import add_json_name, declarations
+from .normalize import normalize
 
 _MAX_LISTED = 20
 
@@ -25,9 +25,12 @@ def check_offers(offers: Iterable[Offer]) -> None:
     """Refuses file names that protoc would not write: they become paths."""
     for offer in offers:
         file = offer.file
+        # Text comes as bytes when it is not UTF-8.
+        if not isinstance(file.package, str) or not isinstance(file.syntax, str):
+            raise InputError(f"{offer.origin}: {file.name!a} is corrupt")
         for name in (file.name, *file.dependency, *file.option_dependency):
             if (
-                not isinstance(name, str)  # It is bytes when it is not UTF-8.
+                not isinstance(name, str)
                 or not name.isprintable()
                 or "\\" in name
                 or {"", ".", ".."} & set(name.split("/"))
@@ -49,7 +52,7 @@ def merge(offers: Iterable[Offer]) -> dict[str, Offer]:
                 f"{offer.file.name}: {rival.origin} and {offer.origin} hold different"
                 " versions of this file. Leave one out, or generate two packages."
             )
-        chosen[offer.file.name] = max(rival, offer, key=_preference)
+        chosen[offer.file.name] = max(rival, offer, key=preference)
     return chosen
 
 
@@ -58,20 +61,11 @@ def _schema(file: FileDescriptorProto) -> FileDescriptorProto:
     bare.CopyFrom(file)
     bare.ClearField("source_code_info")
     normalize(bare)
-    for declaration in declarations(bare):
-        add_json_name(declaration.node)
     return bare
 
 
-def normalize(file: FileDescriptorProto) -> None:
-    """Removes what only tells one compiler from another."""
-    if file.syntax == "proto2":
-        file.ClearField("syntax")
-    if not file.package:
-        file.ClearField("package")
-
-
-def _preference(offer: Offer) -> tuple[bool, int, bytes]:
+def preference(offer: Offer) -> tuple[bool, int, bytes]:
+    """Ranks copies of a file: a source first, then the one with the most comments."""
     data = offer.file.SerializeToString(deterministic=True)
     return offer.is_source, len(data), data
 

@@ -10,7 +10,11 @@ from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
+from google.protobuf.descriptor_pb2 import (
+    EDITION_2024,
+    FileDescriptorProto,
+    FileDescriptorSet,
+)
 
 from ..errors import InputError
 from .merge import Offer
@@ -45,6 +49,13 @@ def compile_files(
         arguments = ["protoc", "--include_imports", "--include_source_info", "-o.out"]
         if compiled:
             given = FileDescriptorSet(file=[offer.file for offer in compiled])
+            for file in given.file:
+                if file.edition >= EDITION_2024:
+                    # A set has lost these two, and protoc would apply strict defaults.
+                    features = file.options.features
+                    features.enforce_naming_style = features.STYLE_LEGACY
+                    visibility = features.VisibilityFeature.EXPORT_ALL
+                    features.default_symbol_visibility = visibility
             (scratch / ".in").write_bytes(given.SerializeToString())
             arguments.append("--descriptor_set_in=.in")
         spelling = {}

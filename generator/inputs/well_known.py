@@ -7,7 +7,7 @@ from google.protobuf import descriptor_pb2 as pb
 
 from . import protoc
 from .declarations import Declaration, declarations
-from .merge import Offer
+from .merge import Offer, preference
 from .search import Sources
 
 
@@ -32,15 +32,12 @@ def supply(offers: list[Offer], at_hand: list[pb.FileDescriptorProto]) -> list[O
     if lacking := wanted - ours.keys():
         compiled = protoc.compile_files(lacking, Sources({}, ()))
         ours.update((file.name, file) for file in compiled)
-    kept = [
-        offer
-        for offer in offers
-        if offer.file.name not in ours or _adds_to(offer.file, ours[offer.file.name])
-    ]
-    taken = {offer.file.name for offer in kept}
-    return kept + [
-        Offer(file, "grpcio-tools") for name, file in ours.items() if name not in taken
-    ]
+    best = {name: Offer(file, "grpcio-tools") for name, file in ours.items()}
+    copies = [offer for offer in offers if offer.file.name in best]
+    for offer in sorted(copies, key=preference, reverse=True):
+        if _adds_to(offer.file, best[offer.file.name].file):
+            best[offer.file.name] = offer
+    return [*(offer for offer in offers if offer.file.name not in best), *best.values()]
 
 
 def _adds_to(theirs: pb.FileDescriptorProto, ours: pb.FileDescriptorProto) -> bool:

@@ -175,3 +175,16 @@ def test_from_module(cli):
     # Sources that match the modules lend them their comments.
     cli("protos")
     cli("--from-module", "shop", "protos", "--check")
+
+
+def test_options_that_only_the_compiler_reads(cli):
+    legacy = """edition = "2024";
+        option features.enforce_naming_style = STYLE_LEGACY;
+        message old_style { extensions 1 to 9 [verification = UNVERIFIED]; }"""
+    user = proto3('import "legacy.proto"; message A { old_style x = 1; }')
+    write("vendor", {"legacy.proto": legacy})
+    cli(write("protos", {"a.proto": user}), "-I", "vendor")
+    make_set("stripped.binpb", "vendor", "legacy.proto")
+    make_set("whole.binpb", "vendor", "legacy.proto", "--retain_options")
+    cli("protos", "stripped.binpb", "--check")
+    cli("protos", "whole.binpb", "vendor", "--check")
