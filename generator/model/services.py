@@ -1,0 +1,130 @@
+"""The clients and servicers of a service."""
+
+from google.protobuf import descriptor_pb2 as pb
+
+from . import scopes
+from . import symbols as s
+from .comments import Path, paragraphs, rename_note
+from .fields import Context
+from .methods import deprecation, details
+from .names import Key, snake_case
+from .nodes import Method, Rpc, Service, ServiceClass
+
+_SUMMARIES = {
+    "Client": "Calls `{}` over a `grpc.Channel`.",
+    "AsyncClient": "Calls `{}` over a `grpc.aio.Channel`.",
+    "Servicer": "Subclass this to serve `{}` from a `grpc.Server`.",
+    "AsyncServicer": "Subclass this to serve `{}` from a `grpc.aio.Server`.",
+}
+
+
+def _grpc(name: str) -> str:
+    return s.symbol("._grpc", name)
+
+
+def build_service(
+    proto: pb.ServiceDescriptorProto,
+    path: Path,
+    names: dict[Key, str],
+    context: Context,
+) -> Service:
+    full_name = scopes.join(context.package, proto.name)
+    rpc_names = scopes.service_names(proto)
+    rpcs = tuple(
+        _rpc(method, rpc_names["rpc", method.name], (*path, 2, i), context)
+        for i, method in enumerate(proto.method)
+    )
+    comment = context.comments.get(path, "")
+    classes = []
+    for role in scopes.SERVICE_CLASSES:
+        name, is_servicer = names[role, proto.name], role.endswith("Servicer")
+        make = _servicer_method if is_servicer else _client_method
+        doc = paragraphs(
+            _SUMMARIES[role].format(full_name),
+            comment,
+            rename_note(name, proto.name + role),
+        )
+        methods = tuple(
+            make(rpc, role.startswith("Async"))._replace(
+                details=details(rpc.comment, rpc.declaration),
+                proto_name=rpc.proto_name,
+                wanted="" if rpc.name == wanted else wanted,
+                # A servicer has to implement a deprecated method all the same.
+                deprecation=deprecation(
+                    f"{full_name}.{rpc.proto_name}", rpc.deprecated and not is_servicer
+                ),
+            )
+            for rpc in rpcs
+            for wanted in [snake_case(rpc.proto_name)]
+        )
+        warning = deprecation(full_name, proto.options.deprecated and not is_servicer)
+        classes.append(
+            ServiceClass(name, role, _grpc(role), is_servicer, methods, doc, warning)
+        )
+    return Service(
+        proto.name, full_name, rpcs, tuple(classes), proto.options.deprecated, comment
+    )
+
+
+def _rpc(
+    proto: pb.MethodDescriptorProto, name: str, path: Path, context: Context
+) -> Rpc:
+    def side(type_name: str, streams: bool) -> str:
+        return "stream " * streams + context.relative(type_name[1:], context.package)
+
+    return Rpc(
+        name,
+        proto.name,
+        context.types[proto.input_type[1:]],
+        context.types[proto.output_type[1:]],
+        proto.client_streaming,
+        proto.server_streaming,
+        proto.options.deprecated,
+        context.comments.get(path, ""),
+        f"rpc {proto.name}({side(proto.input_type, proto.client_streaming)}) "
+        f"returns ({side(proto.output_type, proto.server_streaming)});",
+    )
+
+
+def _client_method(rpc: Rpc, is_async: bool) -> Method:
+    name, request = "request", s.or_builder(rpc.request.full_name)
+    if rpc.streams_requests:
+        also = f" | {s.ASYNC_ITERABLE}[{request}]" if is_async else ""
+        name, request = "requests", f"{s.ITERABLE}[{request}]{also}"
+    returns = s.generated(rpc.response.full_name)
+    if is_async or rpc.streams_responses:
+        call = "Async" * is_async + "Response" + "Stream" * rpc.streams_responses
+        returns = f"{_grpc(call)}[{returns}]"
+    return Method(
+        rpc.name,
+        f"self, {name}: {request}, *, timeout: {s.FLOAT} | None = None, "
+        f"metadata: {_grpc('Metadata')} | None = None",
+        returns,
+        "",
+        body="rpc",
+        function=_grpc("call"),
+        arguments=f'"{rpc.proto_name}", {name}, timeout, metadata',
+    )
+
+
+def _servicer_method(rpc: Rpc, is_async: bool) -> Method:
+    stream = s.ASYNC_ITERATOR if is_async else s.ITERATOR
+    request = f"request: {s.generated(rpc.request.full_name)}"
+    if rpc.streams_requests:
+        request = f"requests: {stream}[{s.generated(rpc.request.full_name)}]"
+    returns = s.generated(rpc.response.full_name)
+    if rpc.streams_responses:
+        returns = f"{stream}[{returns}]"
+    context = _grpc("Async" * is_async + "ServicerContext")
+    body = "abort"
+    if is_async:
+        body = "abort_yield" if rpc.streams_responses else "abort_await"
+    return Method(
+        rpc.name,
+        f"self, {request}, context: {context}, /",
+        returns,
+        "",
+        body=body,
+        function=_grpc("unimplemented" + "_async" * is_async),
+        is_async=is_async,
+    )

@@ -1,0 +1,39 @@
+"""What sets the well-known types apart."""
+
+from . import symbols as s
+
+_GOOGLE = "google.protobuf."
+
+EXTRA_MEMBERS = {
+    _GOOGLE + "Any": ("holds", "pack", "unpack"),
+    _GOOGLE + "Duration": ("from_timedelta", "to_timedelta"),
+    _GOOGLE + "ListValue": ("from_python", "to_python"),
+    _GOOGLE + "Struct": ("from_python", "to_python"),
+    _GOOGLE + "Timestamp": ("from_datetime", "to_datetime"),
+    _GOOGLE + "Value": ("from_python", "to_python"),
+}
+"""Methods that come from a base class of the support code, named `<Type>Base`."""
+
+ALSO_ACCEPTS = {
+    _GOOGLE + "Any": f"{s.MESSAGE} | {s.BUILDER}",
+    _GOOGLE + "BoolValue": s.BOOL,
+    _GOOGLE + "BytesValue": s.BYTES,
+    _GOOGLE + "DoubleValue": s.FLOAT,
+    _GOOGLE + "Duration": s.TIMEDELTA,
+    _GOOGLE + "FloatValue": s.FLOAT,
+    _GOOGLE + "Int32Value": s.INT,
+    _GOOGLE + "Int64Value": s.INT,
+    _GOOGLE + "ListValue": f"{s.LIST_LIKE}[{s.JSON_VALUE}]",
+    _GOOGLE + "StringValue": s.STR,
+    _GOOGLE + "Struct": f"{s.MAPPING}[{s.STR}, {s.JSON_VALUE}]",
+    _GOOGLE + "Timestamp": s.DATETIME,
+    _GOOGLE + "UInt32Value": s.INT,
+    _GOOGLE + "UInt64Value": s.INT,
+    _GOOGLE + "Value": s.JSON_VALUE,
+}
+
+
+def base_class(full_name: str) -> str:
+    if full_name in EXTRA_MEMBERS:
+        return s.symbol("._well_known", full_name.removeprefix(_GOOGLE) + "Base")
+    return s.MESSAGE

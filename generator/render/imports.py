@@ -1,0 +1,103 @@
+"""Spells the symbols of one module so that no proto name shadows them."""
+
+import re
+from collections import defaultdict
+
+from ..model.index import TypeRef
+from ..model.names import free_name
+from ..model.nodes import File
+from ..model.symbols import HOLE
+
+# Every message has a `Builder` of its own, and `_ops` is called on almost every line.
+_PREFERRED = {(".", "Builder"): "BaseBuilder", (".", "_ops"): "_rt"}
+
+
+class Imports(dict[str, str]):
+    """Maps text with holes to source, and remembers what has to be imported."""
+
+    def __init__(self, file: File) -> None:
+        self._file = file
+        self._spellings: dict[tuple[str, str], str] = {}
+        self._taken = set(file.top_level_names)
+        self._standard: dict[str, list[str]] = defaultdict(list)
+        self._support: dict[str, list[str]] = defaultdict(list)
+        self._generated: dict[str, list[str]] = defaultdict(list)
+
+    def __missing__(self, text: str) -> str:
+        spelled = self[text] = HOLE.sub(self._fill, text)
+        return spelled
+
+    def _fill(self, hole: re.Match[str]) -> str:
+        module, name = hole.groups()
+        if not module.startswith("proto"):
+            return self.symbol(module, name)
+        ref = self._file.types[name]
+        path = ref.path if module == "proto" else ref.or_builder
+        top, dot, rest = path.partition(".")
+        return self._generated_symbol(ref, top) + dot + rest
+
+    def symbol(self, module: str, name: str) -> str:
+        """A name from the standard library or, after a dot, the support code."""
+        if (module, name) not in self._spellings:
+            spelling = self._take(module, name)
+            if module.startswith("."):
+                root = "." * (len(self._file.package) + 1)
+                source = f"{root}protobuilders{module.rstrip('.')}"
+                self._support[source].append(_alias(name, spelling))
+            elif module != "builtins" or spelling != name:
+                self._standard[module].append(_alias(name, spelling))
+        return self._spellings[module, name]
+
+    def _generated_symbol(self, ref: TypeRef, name: str) -> str:
+        file = self._file
+        is_own = (ref.package, ref.module) == (file.package, file.module)
+        if is_own and name not in file.member_names:
+            return name
+        # A module's own name that a class body shadows is imported again, by an alias.
+        source = _relative(file.package, (*ref.package, ref.module))
+        if (f"proto{source}", name) not in self._spellings:
+            spelling = self._take(f"proto{source}", name)
+            self._generated[source].append(_alias(name, spelling))
+        return self._spellings[f"proto{source}", name]
+
+    def _take(self, module: str, name: str) -> str:
+        wanted = _PREFERRED.get((module, name), name)
+        # `_` plus a suffix would start with `__`, which class bodies mangle.
+        wanted = "x_" if wanted == "_" else wanted
+        spelling = free_name(wanted, self._taken, self._file.member_names)
+        self._taken.add(spelling)
+        self._spellings[module, name] = spelling
+        return spelling
+
+    def standard(self) -> list[str]:
+        return _statements(self._standard)
+
+    def support(self) -> list[str]:
+        return _statements(self._support)
+
+    def generated(self) -> list[str]:
+        return _statements(self._generated)
+
+    def local(self) -> list[str]:
+        return _statements(self._support | self._generated)
+
+
+def _alias(name: str, spelling: str) -> str:
+    return name if name == spelling else f"{name} as {spelling}"
+
+
+def _relative(package: tuple[str, ...], target: tuple[str, ...]) -> str:
+    shared = 0
+    while shared < len(package) and package[shared] == target[shared]:
+        shared += 1
+    return "." * (len(package) - shared + 1) + ".".join(target[shared:])
+
+
+def _statements(names: dict[str, list[str]]) -> list[str]:
+    def order(module: str) -> tuple[bool, int, str]:
+        return module != "__future__", len(module.lstrip(".")) - len(module), module
+
+    return [
+        f"from {module} import {', '.join(sorted(names[module]))}"
+        for module in sorted(names, key=order)
+    ]

@@ -1,0 +1,45 @@
+"""Users' text as Python literals, in the form that black leaves alone."""
+
+import functools
+import re
+import textwrap
+
+from ..model.comments import paragraphs, rename_note
+from ..model.nodes import Method
+
+LINE_BREAK = "\0"
+"""Stands for a newline inside a docstring, so that a statement stays on one line."""
+
+_RISKY_QUOTE = re.compile(r'^"|"$|"(?="")')
+
+
+def _escape(text: str) -> str:
+    text = text.replace("\\", "\\\\")
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def string(text: str) -> str:
+    # An escape that black would not trade for other quotes, and ASCII so that it
+    # measures the line as we do.
+    escaped = text.encode("unicode_escape").decode()
+    return '"' + escaped.replace('"', r"\x22") + '"'
+
+
+@functools.lru_cache(maxsize=256)
+def docstring(text: str) -> str:
+    first, _, rest = text.strip().partition("\n")
+    # black, like `help`, removes the indent that the later lines share.
+    lines = [first, *textwrap.dedent(rest).split("\n")] if rest else [first]
+    body = LINE_BREAK.join([_escape(line.rstrip()) for line in lines])
+    if '"' in body:
+        body = _RISKY_QUOTE.sub(r"\\x22", body)
+    return '"""' + body + (LINE_BREAK if rest else "") + '"""'
+
+
+def method_docstring(method: Method) -> str:
+    if not (method.details or method.wanted):
+        return f'"""{method.summary}"""'
+    note = rename_note(method.name, method.wanted)
+    return docstring(paragraphs(method.summary, method.details, note))

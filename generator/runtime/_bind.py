@@ -1,0 +1,40 @@
+"""Ties the classes of a generated module to their descriptors."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from ._classes import CLASSES
+from ._pool import load_file
+from ._types import MessageType
+
+
+def bind(namespace: dict[str, Any], file: str, renames: Iterable[str] = ()) -> None:
+    """`renames` has `full.name=python_name` for all that did not keep its own name."""
+    names = dict(rename.split("=") for rename in renames)
+    package = namespace["__name__"].rpartition(".")[0]
+    found: dict[str, Any] = {}
+
+    def visit(scope: Mapping[str, Any], descriptor: Any) -> Any:
+        cls = scope[names.get(descriptor.full_name, descriptor.name)]
+        cls.__module__ = package
+        found[descriptor.full_name] = cls
+        return cls
+
+    def visit_message(scope: Mapping[str, Any], descriptor: Any) -> None:
+        cls = visit(scope, descriptor)
+        cls.DESCRIPTOR = descriptor
+        cls.__type__ = cls.Builder.__type__ = MessageType(cls, descriptor, names)
+        cls.Builder.__module__ = package
+        for enum in descriptor.enum_types:
+            visit(vars(cls), enum)
+        for nested in descriptor.nested_types:
+            if not (nested.has_options and nested.GetOptions().map_entry):
+                visit_message(vars(cls), nested)
+
+    descriptor = load_file(file)
+    for enum in descriptor.enum_types_by_name.values():
+        visit(namespace, enum)
+    for message in descriptor.message_types_by_name.values():
+        visit_message(namespace, message)
+    # Published together: another thread may look a class up during this import.
+    CLASSES.update(found)

@@ -1,0 +1,50 @@
+# mypy: disable-error-code="import-untyped, import-not-found"
+"""Questions about descriptors that protobuf versions answer in different ways."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from google.protobuf.descriptor import FieldDescriptor
+
+from ._typing import Raw
+
+ANY = "google.protobuf.Any"
+
+if hasattr(FieldDescriptor, "is_repeated"):
+
+    def is_repeated(field: Any) -> bool:
+        return bool(field.is_repeated)
+
+    def is_required(field: Any) -> bool:
+        return bool(field.is_required)
+
+else:
+
+    def is_repeated(field: Any) -> bool:
+        return bool(field.label == field.LABEL_REPEATED)
+
+    def is_required(field: Any) -> bool:
+        return bool(field.label == field.LABEL_REQUIRED)
+
+
+def is_map(field: Any) -> bool:
+    entry = field.message_type
+    return bool(entry and entry.has_options and entry.GetOptions().map_entry)
+
+
+def sub_messages(raw: Raw) -> Iterator[tuple[Any, Raw]]:
+    """Each message that `raw` holds directly, with the field that holds it."""
+    for field, value in raw.ListFields():
+        if field.message_type is None:
+            continue
+        if not is_repeated(field):
+            yield field, value
+        elif not is_map(field):
+            yield from ((field, item) for item in value)
+        elif field.message_type.fields_by_name["value"].message_type:
+            yield from ((field, value[key]) for key in valid_keys(value))
+
+
+def valid_keys(container: Raw) -> list[Any]:
+    """A map's keys in order, without those that upb cannot look up (bad UTF-8)."""
+    return sorted(key for key in container if type(key) is not bytes)

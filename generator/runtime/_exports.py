@@ -1,0 +1,21 @@
+"""Lets a package's `__init__.py` hand on names without importing their modules."""
+
+import sys
+from collections.abc import Callable
+from importlib import import_module
+
+
+def lazy(
+    package: str, modules: dict[str, list[str]]
+) -> tuple[Callable[[str], object], Callable[[], list[str]], list[str]]:
+    """The `__getattr__`, `__dir__` and `__all__` of `package`."""
+    homes = {name: module for module, names in modules.items() for name in names}
+    namespace = vars(sys.modules[package])
+
+    def get(name: str) -> object:
+        if name not in homes:
+            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        namespace[name] = getattr(import_module(f"{package}.{homes[name]}"), name)
+        return namespace[name]
+
+    return get, lambda: sorted({*namespace, *homes}), list(homes)

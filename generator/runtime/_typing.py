@@ -1,0 +1,63 @@
+"""The types that generated signatures are made of."""
+
+from collections.abc import Iterator, KeysView, Mapping, ValuesView
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
+
+T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
+
+
+class ListLike(Protocol[T_co]):
+    """A list, a tuple or another sequence, but no `str`, `bytes`, set or mapping."""
+
+    def __iter__(self) -> Iterator[T_co]: ...
+
+    # str and bytes take less than `object` here; sets and mappings lack `index`.
+    def __contains__(self, value: object, /) -> bool: ...
+
+    def index(self, value: Any, /) -> int: ...
+
+
+Repeated: TypeAlias = ListLike[T] | Iterator[T] | KeysView[T] | ValuesView[T]
+"""What a repeated field accepts."""
+
+JsonValue: TypeAlias = (
+    bool | int | float | str | ListLike["JsonValue"] | Mapping[str, "JsonValue"] | None
+)
+"""What `google.protobuf.Value` accepts."""
+
+
+class Readable(Protocol):
+    """A binary file, or anything else with its `read`."""
+
+    def read(self, size: int, /) -> bytes: ...
+
+
+class Writable(Protocol):
+    """A binary file, or anything else with its `write`."""
+
+    def write(self, data: bytes, /) -> object: ...
+
+
+class Pb2Message(Protocol):
+    """An instance of a class from a `_pb2` module."""
+
+    def SerializeToString(self) -> bytes: ...
+
+
+Raw: TypeAlias = Any
+"""A message or container of the official runtime."""
+
+if TYPE_CHECKING:
+
+    class Dynamic(Any):  # type: ignore[misc, unused-ignore]
+        """A value whose type the schema decides; each accessor declares which."""
+
+        def __getattr__(self, name: str) -> "Dynamic": ...
+
+        def __setattr__(self, name: str, value: object) -> None: ...
+
+        def __call__(self, *args: object, **kwargs: object) -> "Dynamic": ...
+
+else:
+    Dynamic = Any
