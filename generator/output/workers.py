@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
     Results = Generator[tuple[Task, dict[str, str]], None, None]
 
-# Less than this is done sooner than a process imports the templates.
-_WEIGHT_PER_WORKER = 500
+# Weight is about a byte of schema. Less is done before a worker has loaded Jinja.
+_WEIGHT_PER_WORKER = 100_000
 
 
 def run_tasks(tasks: "list[Task]", progress: Progress) -> "Results":
