@@ -34,10 +34,10 @@ class Folder:
                 raise InputError(obstacle)
         self.listed = manifest.read(root / manifest.NAME)
         # A run that was killed wrote some of what its journal announces.
-        announced = manifest.read(root / JOURNAL)
+        self.announced = manifest.read(root / JOURNAL)
         self.ours = self.listed | {
             name: digest
-            for name, digest in announced.items()
+            for name, digest in self.announced.items()
             if self.digest(name) == digest
         }
 

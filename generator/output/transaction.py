@@ -32,6 +32,7 @@ class Transaction:
             if self._folder.ours != self._folder.listed:
                 draft = self._draft(self._folder.ours)
                 os.replace(draft, self._root / manifest.NAME)
+            self._drop_empty_folders(self._folder.announced)
             shutil.rmtree(self._stage)
         return self
 

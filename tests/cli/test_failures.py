@@ -15,7 +15,10 @@ from generator.cli import main
 from tests.cli.helpers import make_set, proto3, tree, write
 from tests.support import run
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs fork and signals")
+pytestmark = [
+    pytest.mark.skipif(os.name != "posix", reason="needs fork and signals"),
+    pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning"),
+]
 
 
 @pytest.fixture
@@ -87,20 +90,19 @@ def test_an_error_at_any_rename_is_rolled_back(cli, versions, error, code):
     assert snapshot() == versions["new"]
 
 
-@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
-@pytest.mark.parametrize("following", ["old", "new"])
-def test_a_kill_at_any_rename_is_repaired(cli, versions, following):
+def test_a_kill_at_any_rename_is_repaired(cli, versions):
     for step in itertools.count():
         restore()
         if not killed_at_rename(step, "new.binpb"):
             break
         cli("new.binpb", "--no-docs", "--check", expect=1)
-        assert cli(f"{following}.binpb", "--no-docs").err == ""
-        assert snapshot() == versions[following], step
+        shutil.copytree("generated", f"copy{step}")
+        for following, out in (("old", "generated"), ("new", f"copy{step}")):
+            assert cli(f"{following}.binpb", "--no-docs", "--out", out).err == ""
+            assert snapshot(out) == versions[following], step
     assert step > 8
 
 
-@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
 def test_a_first_run_and_its_repair_are_both_killed(cli, versions):
     assert killed_at_rename(len(versions["new"][0]) - 1, "new.binpb")
     assert killed_at_rename(3, "old.binpb")
@@ -108,7 +110,6 @@ def test_a_first_run_and_its_repair_are_both_killed(cli, versions):
     assert snapshot() == versions["old"]
 
 
-@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
 def test_a_killed_run_does_not_claim_what_it_never_wrote(cli, versions):
     restore()
     assert killed_at_rename(1, "new.binpb")
