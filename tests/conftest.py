@@ -1,7 +1,33 @@
+"""Generates the packages that tests import, once a run.
+
+`job_pb` and `kinds_pb` come from the folders of those names in `schemas/`.
+"""
+
 import os
+import shutil
+import sys
+import tempfile
 from pathlib import Path
 
 import pytest
+from hypothesis import settings
+
+from tests.support import SCHEMAS, generate
+
+_PACKAGES = "PROTOBUILDERS_TEST_PACKAGES"
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    # xdist's workers inherit the variable, and so share the packages.
+    if _PACKAGES not in os.environ:
+        folder = os.environ[_PACKAGES] = tempfile.mkdtemp(prefix="protobuilders-")
+        config.add_cleanup(lambda: shutil.rmtree(folder))
+        for name in ("job", "kinds"):
+            generate(SCHEMAS / name, "--no-docs", out=Path(folder) / f"{name}_pb")
+    sys.path.insert(0, os.environ[_PACKAGES])
 
 
 @pytest.fixture(scope="session")
