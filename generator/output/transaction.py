@@ -6,8 +6,8 @@ manifest comes last. An error undoes the renames. After a kill, the journal tell
 next run which files are ours.
 """
 
-import glob
 import os
+import posixpath
 import shutil
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -55,6 +55,7 @@ class Transaction:
                 return
         os.replace(self._draft(files), self._root / JOURNAL)
         draft = self._draft(files)
+        self._drop_bytecode([*remove, *self._staged])
         try:
             for name in remove:
                 self._set_aside(name)
@@ -81,7 +82,6 @@ class Transaction:
         return path
 
     def _set_aside(self, name: str) -> None:
-        self._drop_bytecode(name)
         if os.path.lexists(self._root / name):
             self._move(self._root / name, self._stage / f"old-{len(self._moves)}")
 
@@ -98,14 +98,16 @@ class Transaction:
             self._moves.pop()
         self._drop_empty_folders(self._staged)
 
-    def _drop_bytecode(self, name: str) -> None:
+    def _drop_bytecode(self, names: Iterable[str]) -> None:
         """Python trusts bytecode if its source has the same size and second."""
-        path = self._root / name
-        cache = path.parent / "__pycache__"
-        if path.suffix == ".py" and not cache.is_symlink():
+        modules = {name for name in names if name.endswith(".py")}
+        for folder in {posixpath.dirname(name) for name in modules}:
+            cache = self._root / folder / "__pycache__"
             with suppress(OSError):
-                for compiled in cache.glob(f"{glob.escape(path.stem)}.*.pyc"):
-                    compiled.unlink()
+                for path in () if cache.is_symlink() else cache.iterdir():
+                    source = posixpath.join(folder, f"{path.name.split('.')[0]}.py")
+                    if path.suffix == ".pyc" and source in modules:
+                        path.unlink()
 
     def _drop_empty_folders(self, names: Iterable[str]) -> None:
         """An empty folder would still import, as a namespace package."""

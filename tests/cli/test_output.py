@@ -108,6 +108,16 @@ def test_stale_files_and_their_folders_go(cli, monkeypatch):
     assert not STALE.parent.exists()
 
 
+def test_a_change_within_a_second_is_not_hidden_by_bytecode(cli, monkeypatch):
+    monkeypatch.setattr("sys.dont_write_bytecode", False)
+    for number in (1, 2):
+        text = SHOP[COIN].replace("= 1", f"= {number}")
+        cli(write("protos", {COIN: text}))
+        age()
+        with imported() as find:
+            assert find("shop.money.Coin").FACE_VALUE_FIELD_NUMBER == number
+
+
 def test_no_docs_removes_the_reference_alone(cli):
     code = {n: d for n, d in tree().items() if n.endswith((".py", ".pyi"))}
     assert (OUT / "api-docs").is_dir()
