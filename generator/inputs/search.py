@@ -65,6 +65,7 @@ def search(
         name = Path(os.path.relpath(path, root)).as_posix()
         if not name.isprintable() or "\\" in name:
             raise InputError(f"{str(path)!a}: protoc cannot take this file name")
+        _check_line_ends(path)
         _check_same(name, files.setdefault(name, path), path)
     roots = dict.fromkeys([*sorted(set(root_of.values())), *include])
     sources = Sources(files, tuple(roots))
@@ -81,6 +82,16 @@ def tidy(path: Path) -> Path:
     full = path.resolve() if ".." in path.parts else path.absolute()
     here = Path.cwd()
     return full.relative_to(here) if full.is_relative_to(here) else full
+
+
+def _check_line_ends(path: Path) -> None:
+    with path.open("rb") as stream:
+        line = stream.readline()
+    if not line.endswith(b"\n") and b"\r" in line.partition(b"//")[2]:
+        raise InputError(
+            f"{path}: its lines end in CR alone, so protoc would take everything after"
+            " the first // for a comment. Save it with LF or CRLF line ends."
+        )
 
 
 def _check_same(name: str, first: Path, second: Path) -> None:
