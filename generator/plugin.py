@@ -1,6 +1,7 @@
 """`protoc-gen-builders`: the generator as a plugin for protoc and buf."""
 
 import sys
+from pathlib import Path
 
 from google.protobuf import descriptor_pb2
 from google.protobuf.compiler.plugin_pb2 import (
@@ -104,6 +105,7 @@ def _add_files(
     if request.HasField("compiler_version"):  # protoc sets this; buf does not.
         response.file.add(name=manifest.NAME, content=manifest.dumps(digests))
         return
+    _warn_of_several_inputs()
     # By default buf calls a plugin once per folder, and of the files that share a name
     # it keeps the first, which would leave a package with one folder's types. No call
     # can see the others, so each puts an insertion point of its own in its manifest and
@@ -117,6 +119,28 @@ def _add_files(
     listing = manifest.dumps(digests, buf=f"@@protoc_insertion_point({point})")
     response.file.add(name=manifest.NAME, content=listing)
     response.file.add(name=manifest.NAME, insertion_point=point, content="")
+
+
+def _warn_of_several_inputs() -> None:
+    """buf writes the result of each of its inputs over that of the one before.
+
+    No request shows this. It is only a warning, as buf's flags may override the file.
+    """
+    import yaml
+
+    try:
+        text = Path("buf.gen.yaml").read_bytes()
+        settings = yaml.safe_load(text)
+    except (OSError, yaml.YAMLError):
+        return
+    inputs = settings.get("inputs") if isinstance(settings, dict) else None
+    if isinstance(inputs, list) and len(inputs) > 1 and b"protoc-gen-builders" in text:
+        print(
+            "warning: buf.gen.yaml has several `inputs`, and protoc-gen-builders'"
+            " package will hold only the last. Give it a template with one input;"
+            " imports are generated anyway.",
+            file=sys.stderr,
+        )
 
 
 if __name__ == "__main__":

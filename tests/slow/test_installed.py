@@ -28,7 +28,7 @@ class Environment:
         self.variables = {
             "PATH": f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}",
             "PYTHONPATH": "",
-            "PIP_CONSTRAINT": str(CONSTRAINTS),
+            "PIP_CONSTRAINT": CONSTRAINTS.as_uri() if CONSTRAINTS.exists() else "",
             "BUF_CACHE_DIR": str(folder / "buf"),
             "PRE_COMMIT_HOME": str(folder / "pre-commit"),
         }
@@ -223,6 +223,16 @@ def test_buf_once_per_folder_says_what_to_set(installed, tmp_path, files, settin
     assert "set `strategy: all`" in message
     assert message in result.stderr.splitlines()[-1]
     assert not (tmp_path / "generated").exists()
+
+
+def test_buf_with_several_inputs_gives_a_warning(installed, tmp_path):
+    buf_project(tmp_path, UNRELATED, "strategy: all")
+    with (tmp_path / "buf.gen.yaml").open("a") as settings:
+        settings.write("\ninputs:\n")
+        settings.writelines(f"- proto_file: protos/{name}\n" for name in UNRELATED)
+    assert (
+        "has several `inputs`" in installed.run("buf", "generate", cwd=tmp_path).stderr
+    )
 
 
 def blocks(page):
