@@ -35,7 +35,8 @@ class Message:
 
     __slots__ = ("__pb__", "__kept__")
 
-    DESCRIPTOR: ClassVar[Descriptor]
+    # upb's descriptors only claim to be instances of `Descriptor`.
+    DESCRIPTOR: ClassVar[Descriptor | Any]
     __type__: ClassVar[MessageType]
     __pb__: Dynamic
     __kept__: dict[object, Dynamic]
@@ -204,8 +205,6 @@ class Message:
                 kind.require_complete(raw)
             self.__pb__ = raw
             self.__kept__ = NOTHING_KEPT
-
-        replace = __replace__
 
         def __eq__(self, other: object) -> bool:
             if type(other) is not type(self):

@@ -1,0 +1,24 @@
+"""Generates a package where the running test can import it."""
+
+import sys
+
+from tests.any_schema.exercise import Package
+from tests.official import compile_schema
+from tests.support import generate
+
+
+def _importable(out, files):
+    sys.path.insert(0, str(out.parent))
+    return Package(out.name, files)
+
+
+def from_sources(root, out):
+    generate(root, out=out)
+    return _importable(out, compile_schema(root))
+
+
+def from_set(files, out):
+    path = out.parent / f"{out.name}.binpb"
+    path.write_bytes(files.SerializeToString())
+    generate(path, out=out)
+    return _importable(out, files)

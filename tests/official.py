@@ -1,0 +1,68 @@
+"""The independent answer: the official runtime, over a schema straight from protoc."""
+
+import tempfile
+from pathlib import Path
+
+from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
+
+from tests.support import TOOL_PYTHON, succeed
+
+
+def protoc(root, *options):
+    """Runs protoc on every file under `root`."""
+    files = sorted(path.relative_to(root).as_posix() for path in root.rglob("*.proto"))
+    succeed(TOOL_PYTHON, "-m", "grpc_tools.protoc", "-I.", *options, *files, cwd=root)
+
+
+def compile_schema(root):
+    with tempfile.TemporaryDirectory() as folder:
+        out = Path(folder) / "set.binpb"
+        protoc(root, "--include_imports", f"-o{out}")
+        return read_set(out)
+
+
+def read_set(path):
+    return descriptor_pb2.FileDescriptorSet.FromString(path.read_bytes())
+
+
+class Official:
+    """`Official(files)["demo.job.Job"]` is the official class."""
+
+    def __init__(self, files):
+        self.pool = descriptor_pool.DescriptorPool()
+        self.files = [
+            self.pool.AddSerializedFile(file.SerializeToString()) for file in files.file
+        ]
+        names = [file.name for file in files.file]
+        message_factory.GetMessageClassesForFiles(names, self.pool)
+
+    def __getitem__(self, name):
+        return message_factory.GetMessageClass(self.pool.FindMessageTypeByName(name))
+
+
+def wire(message):
+    """Deterministic bytes of an official message, whatever its fields are called."""
+    return type(message).SerializePartialToString(message, deterministic=True)
+
+
+def our_wire(message):
+    """Deterministic bytes of one of our messages or builders."""
+    if hasattr(type(message), "build_partial"):
+        message = message.build_partial()
+    return message.to_bytes(partial=True, deterministic=True)
+
+
+def is_repeated(field):
+    if hasattr(field, "is_repeated"):
+        return field.is_repeated
+    return field.label == field.LABEL_REPEATED
+
+
+def is_required(field):
+    if hasattr(field, "is_required"):
+        return field.is_required
+    return field.label == field.LABEL_REQUIRED
+
+
+def is_map(field):
+    return bool(field.message_type and field.message_type.GetOptions().map_entry)

@@ -1,0 +1,49 @@
+import pytest
+
+from tests.any_schema import harness, schemas, static
+from tests.official import read_set
+from tests.support import SCHEMAS
+
+AWKWARD = sorted(path.name for path in (SCHEMAS / "awkward").iterdir())
+CORPUS = [
+    "google-compute",
+    "google-apis",
+    "envoy",
+    "tensorflow",
+    "protobuf-unittest",
+    "protobuf-conformance",
+]
+
+
+@pytest.mark.parametrize("name", CORPUS)
+def test_corpus(name, corpus, tmp_path):
+    out = tmp_path / f"{name.replace('-', '_')}_pb"
+    package = harness.from_set(read_set(corpus / f"{name}.binpb"), out)
+    assert package.exercise() > 500
+    static.check_stubs(out)
+    static.check_black(out)
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_awkward(name, tmp_path):
+    out = tmp_path / f"{name.replace('-', '_')}_pb"
+    package = harness.from_sources(SCHEMAS / "awkward" / name, out)
+    assert package.exercise() > 0
+    static.check_everything(out, package)
+
+
+def test_every_word_of_our_own_code_is_usable_as_any_name(tmp_path):
+    ours = schemas.words_in("generator/runtime/**/*.py", "templates/**/*.j2")
+    words = sorted({*schemas.PYTHON_WORDS, *ours})
+    out = tmp_path / "all_words_pb"
+    package = harness.from_set(schemas.identifier_schema(words, words), out)
+    assert package.exercise() > 5 * len(words)
+    static.check_stubs(out)
+    static.check_modules(out)
+
+
+def test_random_schemas(tmp_path):
+    out = tmp_path / "many_random_pb"
+    package = harness.from_set(schemas.random_schema(range(100, 140)), out)
+    assert package.exercise() > 1000
+    static.check_everything(out, package)
