@@ -15,6 +15,7 @@ from typing import Any
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
 from .model.index import build_index
+from .reference.layout import lay_out
 from .resources import PACKAGE, TEMPLATES
 
 
@@ -47,10 +48,17 @@ def plan(files: FileDescriptorSet, options: Options) -> list[Task]:
         digest = hashlib.sha256(fingerprint + data + repr((job, arguments)).encode())
         return Task(digest.hexdigest(), weight, job, arguments)
 
+    sections, links = lay_out(list(files.file), index) if options.docs else ([], {})
     tasks = [
-        task(len(unit.data), "file_outputs", unit, data=unit.data)
-        for unit in index.units.values()
+        task(len(unit.data), "file_outputs", unit, links.get(name), data=unit.data)
+        for name, unit in index.units.items()
     ]
+    for section in sections:
+        units = {entry.file: index.units[entry.file] for entry in section.entries}
+        data = b"".join(unit.data for unit in units.values())
+        tasks.append(task(len(data) // 20, "package_page", section, units, data=data))
+    if options.docs:
+        tasks += [task(len(links), "site_index", sections), task(1, "support_page")]
     modules = {
         name: [unit.schema_module, ".".join([*unit.package, unit.module])]
         for name, unit in index.units.items()

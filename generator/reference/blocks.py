@@ -1,0 +1,121 @@
+"""Finds the paragraphs, lists, notes and examples of a comment.
+
+Comments are plain text, Markdown or reStructuredText, and seldom valid as any of them,
+so this goes by the few habits that all three share.
+"""
+
+import re
+import textwrap
+from typing import NamedTuple
+
+_ITEM = re.compile(r"( *)(?:([*+-])|\d{1,3}[.)]) +(?=\S)")
+_DIRECTIVE = re.compile(r" *\.\. ([a-z-]+)::(.*)")
+_FENCE = re.compile(r" *```[\w+-]*$")
+_TABLE_ROW = re.compile(r" *(?:\|.*\||\+[-=+]+\+)$")
+_NOTES = frozenset("attention caution danger hint important note tip warning".split())
+_SHORT_LINE = 50
+_MAX_LIST_DEPTH = 4
+
+
+class Block(NamedTuple):
+    kind: str  # "text", "item", "code" or "label"
+    text: str  # outside code, a newline is a break that the author meant
+    depth: int = 0  # of an item in nested lists
+    in_note: bool = False
+
+
+def split(comment: str, in_note: bool = False) -> list[Block]:
+    lines = comment.split("\n")
+    blocks: list[Block] = []
+    items: list[int] = []  # the indent of each open list
+    hanging = 0  # where the last item's text starts
+    fences = [i for i, line in enumerate(lines) if "```" in line and _FENCE.match(line)]
+    closing = dict(zip(fences[::2], fences[1::2], strict=False))
+    i = 0
+    while i < len(lines):
+        line, start = lines[i], i
+        if not line:
+            i += 1
+            continue
+        indent = _indent(line)
+        if item := _ITEM.match(line):
+            i, hanging = _paragraph_end(lines, i, closing), item.end()
+            if item[2]:
+                items = [outer for outer in items if outer < indent] + [indent]
+                items = items[-_MAX_LIST_DEPTH:]
+                text = _join([line[hanging:], *lines[start + 1 : i]])
+                blocks.append(Block("item", text, len(items) - 1, in_note))
+            else:  # Not a list, which would be renumbered.
+                items = []
+                blocks.append(Block("text", _join(lines[start:i]), 0, in_note))
+            continue
+        items = []
+        directive = _DIRECTIVE.match(line)
+        if i in closing:
+            i = closing[i] + 1
+            blocks += _code(lines[start + 1 : i - 1])
+        elif directive and directive[1] in _NOTES and not in_note:
+            i = _indented_end(lines, i + 1, indent + 1)
+            body = textwrap.dedent("\n".join(lines[start + 1 : i]))
+            blocks.append(Block("label", directive[1].capitalize(), 0, True))
+            blocks += split(f"{directive[2].strip()}\n{body}", in_note=True)
+        elif directive and "code" in directive[1]:
+            i = _indented_end(lines, i + 1, indent + 1)
+            blocks += _code(lines[start + 1 : i])
+        elif indent > 1 and indent != hanging:
+            i = _indented_end(lines, i, 2)
+            blocks += _code(lines[start:i])
+        elif _TABLE_ROW.match(line):
+            while i < len(lines) and _TABLE_ROW.match(lines[i]):
+                i += 1
+            blocks += _code(lines[start:i])
+        else:
+            i = _paragraph_end(lines, i, closing)
+            blocks.append(Block("text", _join(lines[start:i]), 0, in_note))
+        hanging = hanging if indent == hanging else 0
+    return blocks
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip(" "))
+
+
+def _indented_end(lines: list[str], i: int, indent: int) -> int:
+    while i < len(lines) and (not lines[i] or _indent(lines[i]) >= indent):
+        i += 1
+    return i
+
+
+def _paragraph_end(lines: list[str], start: int, fences: dict[int, int]) -> int:
+    for i in range(start + 1, len(lines)):
+        line = lines[i]
+        if line[:1].isalpha():
+            continue
+        if not line or i in fences or _ITEM.match(line) or _DIRECTIVE.match(line):
+            return i
+        if _TABLE_ROW.match(line):
+            return i
+        if lines[i - 1].endswith(":") and _indent(line) > _indent(lines[i - 1]) + 1:
+            if not _ITEM.match(lines[start]):
+                return i
+    return len(lines)
+
+
+def _code(lines: list[str]) -> list[Block]:
+    text = textwrap.dedent("\n".join(lines)).strip("\n")
+    return [Block("code", text)] if text else []
+
+
+def _join(lines: list[str]) -> str:
+    """Undoes wrapping, but keeps the break after a line that ends early."""
+    previous = lines[0].strip()
+    parts = [previous]
+    for line in lines[1:]:
+        line = line.strip()
+        meant = (
+            len(previous) < _SHORT_LINE - len(line.partition(" ")[0])
+            and previous.endswith((".", ":", ";", "{", "}"))
+        ) or line.startswith("[#")
+        parts += ["\n" if meant else " ", line]
+        previous = line
+    return "".join(parts)

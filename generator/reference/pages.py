@@ -1,0 +1,149 @@
+"""Renders the reference. Each public function gives `{path: text}`."""
+
+import functools
+import json
+
+from google.protobuf.descriptor_pb2 import FileDescriptorProto
+
+from ..model import comments
+from ..model.index import Unit
+from ..model.nodes import File
+from ..render.environment import environment
+from . import support
+from .describe import Describer
+from .layout import INDEX, ROOT, SUPPORT, Links, Section
+from .markdown import escape, literal
+from .prose import Prose
+from .spelling import Spelling
+from .views import Type
+
+# Every page of a package repeats the package's menu, so that it grows as the square.
+_MAX_MENU = 150
+
+
+def _render(template: str, **values: object) -> str:
+    return environment().get_template(f"docs/{template}.j2").render(values)
+
+
+def _package_name(proto_name: str) -> str:
+    return proto_name or "(no package)"
+
+
+def _python_package(path: tuple[str, ...]) -> str:
+    return ".".join(["generated", *path])
+
+
+@functools.cache
+def _inherited(base: str, own: frozenset[str]) -> list[str]:
+    methods = support.definition("", base).methods
+    return [m.name for m in methods if m.name not in own and m.name[0] != "_"]
+
+
+def file_pages(file: File, links: Links) -> dict[str, str]:
+    describe = Describer(file, links)
+    pages = {}
+
+    def add(place: str, view: Type, names: list[str], **more: object) -> None:
+        pages[f"{ROOT}/{place}"] = _render(
+            f"{view.kind}.md",
+            top=view,
+            package=escape(_package_name(file.proto_package)),
+            python_package=_python_package(file.package),
+            source=literal(file.name),
+            imports=names,
+            **more,
+        )
+
+    for message in file.messages:
+        own = [*message.own_methods, *message.own_builder_methods]
+        names = frozenset(method.name for method in own)
+        add(
+            links.places[message.ref.full_name],
+            describe.message(message),
+            [message.name],
+            inherited={b: _inherited(b, names) for b in ("Message", "Builder")},
+        )
+    for enum in file.enums:
+        add(links.places[enum.ref.full_name], describe.enum(enum), [enum.name])
+    for service in file.services:
+        classes = [cls.name for cls in service.classes]
+        add(links.places[service.full_name], describe.service(service), classes)
+    if file.extensions:
+        constants = [extension.field.name for extension in file.extensions]
+        add(links.extensions_page, describe.extensions(file), constants)
+    return pages
+
+
+def _top_level_comments(data: bytes) -> dict[tuple[int, ...], str]:
+    file, top = FileDescriptorProto.FromString(data), FileDescriptorProto()
+    top.source_code_info.location.extend(
+        [place for place in file.source_code_info.location if len(place.path) == 2]
+    )
+    return comments.collect(top)
+
+
+def package_page(section: Section, units: dict[str, Unit]) -> dict[str, str]:
+    found = {name: _top_level_comments(unit.data) for name, unit in units.items()}
+    prose = Prose(lambda name: None)
+    tables: dict[str, list[tuple[str, str, bool, str]]] = {
+        kind: [] for kind in ("service", "message", "enum", "extensions")
+    }
+    for entry in section.entries:
+        summary = prose.summary(found[entry.file].get(entry.path, ""))
+        row = literal(entry.name), entry.page, entry.deprecated, summary
+        tables[entry.kind].append(row)
+    parts = zip(section.path, section.proto_name.split("."), strict=False)
+    text = _render(
+        "package.md",
+        package=escape(_package_name(section.proto_name)),
+        python_package=_python_package(section.path),
+        renames=[note for part in parts if (note := comments.rename_note(*part))],
+        tables=tables,
+    )
+    return {f"{ROOT}/{section.folder}/{INDEX}": text}
+
+
+def site_index(sections: list[Section]) -> dict[str, str]:
+    """The front page and the settings of the site."""
+    packages = [
+        (
+            escape(_package_name(section.proto_name)),
+            section.folder,
+            [(literal(entry.name), entry.page) for entry in section.entries],
+        )
+        for section in sections
+    ]
+    menu = [
+        (
+            json.dumps(_package_name(section.proto_name)),
+            section.folder,
+            [
+                # The theme prints a title as HTML, and a file's name may be anything.
+                (json.dumps(e.page[:-3] if e.kind == "extensions" else e.name), e.page)
+                for e in section.entries
+                if len(section.entries) <= _MAX_MENU
+            ],
+        )
+        for section in sections
+    ]
+    return {
+        f"{ROOT}/{INDEX}": _render("index.md", packages=packages),
+        f"{ROOT}/site.css": _render("site.css"),
+        "mkdocs.yml": _render("mkdocs.yml", menu=menu),
+    }
+
+
+def support_page() -> dict[str, str]:
+    spell, prose = Spelling({}, Links("", "", {}, {})), Prose(lambda name: None)
+    types: list[object] = []
+    functions: list[object] = []
+    for name, module in support.homes().items():
+        found = support.definition(module, name)
+        rows = [
+            (spell.signature(m), m.is_classmethod, prose.cell(m.summary))
+            for m in found.methods
+        ]
+        view = escape(name), found.code, prose.summary_and_body(found.doc)[1], rows
+        (functions if found.kind == "Function" else types).append(view)
+    text = _render("support.md", types=types, functions=functions)
+    return {f"{ROOT}/{SUPPORT}": text}

@@ -1,0 +1,113 @@
+"""Reads what users need of the support code from its source, so it is written once."""
+
+import ast
+import functools
+import inspect
+from typing import NamedTuple
+
+from ..model.nodes import Method
+from ..resources import RUNTIME
+
+# Types that signatures name, although nobody has to import them.
+_ALSO = {
+    "_grpc": (
+        "Client AsyncClient Servicer AsyncServicer "
+        "ResponseStream AsyncResponse AsyncResponseStream Metadata"
+    ).split(),
+    "_typing": ["Readable", "Writable", "Pb2Message"],
+}
+_SPECIAL_METHODS = ("__init__", "__iter__", "__aiter__", "__await__")
+
+
+class Definition(NamedTuple):
+    kind: str  # "Class", "Function" or "Type"
+    name: str
+    doc: str
+    code: str = ""
+    methods: tuple[Method, ...] = ()
+
+
+@functools.cache
+def _module(name: str) -> ast.Module:
+    path = RUNTIME.joinpath(*name.split("."))
+    path = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
+    return ast.parse(path.read_bytes())
+
+
+def _method(node: ast.FunctionDef | ast.AsyncFunctionDef) -> Method:
+    decorators = [ast.unparse(decorator) for decorator in node.decorator_list]
+    return Method(
+        node.name,
+        ast.unparse(node.args).replace("=", " = "),
+        ast.unparse(node.returns) if node.returns else "None",
+        ast.get_docstring(node) or "",
+        is_property="property" in decorators,
+        is_classmethod="classmethod" in decorators,
+        is_async=isinstance(node, ast.AsyncFunctionDef),
+    )
+
+
+def _class(module: str, node: ast.ClassDef) -> Definition:
+    methods = [
+        _method(member)
+        for member in node.body
+        if isinstance(member, ast.FunctionDef | ast.AsyncFunctionDef)
+        and (member.name[0] != "_" or member.name in _SPECIAL_METHODS)
+    ]
+    bases = []
+    for base in map(ast.unparse, node.bases):
+        if base.startswith("_"):
+            methods += definition(module, base).methods
+        else:
+            bases.append(base)
+    code = f"class {node.name}({', '.join(bases)})" if bases else ""
+    doc = ast.get_docstring(node) or ""
+    return Definition("Class", node.name, doc, code, tuple(methods))
+
+
+@functools.cache
+def definition(module: str, name: str) -> Definition:
+    """`module` is relative to the support package. Its imports are followed."""
+    body = _module(module).body
+    for node, following in zip(body, [*body[1:], None], strict=True):
+        match node:
+            case ast.ClassDef() if node.name == name:
+                return _class(module, node)
+            case ast.FunctionDef() if node.name == name:
+                method = _method(node)
+                code = f"def {name}({method.parameters}) -> {method.returns}"
+                return Definition("Function", name, method.summary, code)
+            case ast.AnnAssign(ast.Name(id), _, ast.expr() as value) if id == name:
+                code = f"{name} = {ast.unparse(value)}"
+                return Definition("Type", name, _docstring(following), code)
+    for statement in ast.walk(_module(module)):
+        if isinstance(statement, ast.ImportFrom) and statement.level == 1:
+            if name in [alias.name for alias in statement.names]:
+                is_package = RUNTIME.joinpath(*module.split(".")).is_dir()
+                package = module if is_package else module.rpartition(".")[0]
+                return definition(f"{package}.{statement.module}".lstrip("."), name)
+    raise LookupError(f"the support code does not define {name}")
+
+
+def _docstring(node: ast.stmt | None) -> str:
+    match node:
+        case ast.Expr(ast.Constant(str() as text)):
+            return inspect.cleandoc(text)
+    return ""
+
+
+@functools.cache
+def homes() -> dict[str, str]:
+    """The module in which to look for each documented name."""
+    exported = next(
+        ast.literal_eval(node.value)
+        for node in _module("").body
+        if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "__all__"
+    )
+    also = {name: module for module, names in _ALSO.items() for name in names}
+    return dict.fromkeys(["Message", "Builder", *exported], "") | also
+
+
+def anchor(name: str) -> str:
+    """Of a class or type; a function's heading has another word in front."""
+    return f"type-{name.lower()}"
