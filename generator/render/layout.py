@@ -48,11 +48,11 @@ def _break(statement: str, width: int) -> list[str]:
         names = [f"{name}," for name in match[2].split(", ")]
         return [f"{match[1]}(", *_indented(names), ")"]
     elif match := _CALL.fullmatch(statement):
-        if len(match[1]) <= width and len(match[2]) <= inner:
+        if len(match[1]) <= width and (len(match[2]) <= inner or "," not in match[2]):
             return [match[1], _INDENT + match[2], ")"]
     elif match := _ALIAS.fullmatch(statement):
-        if len(match[1]) < width and len(match[2]) <= inner:
-            return [f"{match[1]}(", _INDENT + match[2], ")"]
+        if len(match[1]) < width and (union := _union(match[2], inner)):
+            return [f"{match[1]}(", *_indented(union), ")"]
     if statement.endswith(":"):
         return _black(f"{statement}\n{_INDENT}pass", width)[:-1]
     if statement.startswith("@"):
@@ -77,11 +77,11 @@ def _long_parameter(parameter: str, width: int) -> list[str]:
     name, _, rest = parameter.partition(": ")
     annotation, equals, default = rest.partition(" = ")
     inner = width - len(_INDENT)
-    if len(annotation) <= inner and len(name) + 3 <= width:
-        if len(_split(annotation, " | ")) > 1:
-            return [f"{name}: (", _INDENT + annotation, f"){equals}{default},"]
-        match = _SUBSCRIPT.fullmatch(annotation)
-        if match and len(name) + 2 + len(match[1]) <= width:
+    if len(_split(annotation, " | ")) > 1:
+        if len(name) + 3 <= width and (union := _union(annotation, inner)):
+            return [f"{name}: (", *_indented(union), f"){equals}{default},"]
+    elif match := _SUBSCRIPT.fullmatch(annotation):
+        if len(name) + 2 + len(match[1]) <= width and len(match[2]) <= inner:
             return [f"{name}: {match[1]}", _INDENT + match[2], f"]{equals}{default},"]
     lines = _black(f"def f(\n{parameter},\n): ...", width + len(_INDENT))[1:-1]
     return [line.removeprefix(_INDENT) for line in lines]
@@ -92,13 +92,17 @@ def _returns(annotation: str, end: str, width: int) -> list[str] | None:
     line = f") -> {annotation}{end}"
     if len(line) <= width:
         return [line]
+    union = _union(annotation, width - len(_INDENT))
+    return union and [") -> (", *_indented(union), f"){end}"]
+
+
+def _union(annotation: str, width: int) -> list[str] | None:
+    """The lines of a union inside parentheses, if each member fits on one."""
     first, *others = _split(annotation, " | ")
-    inner = width - len(_INDENT)
     members = [first, *[f"| {member}" for member in others]]
-    if not others or max(map(len, members)) > inner:
+    if not others or max(map(len, members)) > width:
         return None
-    lines = [annotation] if len(annotation) <= inner else members
-    return [") -> (", *_indented(lines), f"){end}"]
+    return [annotation] if len(annotation) <= width else members
 
 
 def _split(text: str, separator: str) -> list[str]:

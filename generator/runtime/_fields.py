@@ -18,8 +18,9 @@ from ._typing import Raw
 class Field:
     """One field of one message type."""
 
+    # A value of either type needs no check of ours, so a constructor skips `check`.
     exact: type | None = None
-    """A type whose values can be handed to upb with no more ado."""
+    message_class: type | None = None
 
     def __init__(self, descriptor: Any, codec: Codec) -> None:
         self.descriptor = descriptor
@@ -83,7 +84,7 @@ class Field:
 class ScalarField(Field):
     def __init__(self, descriptor: Any, codec: Codec) -> None:
         super().__init__(descriptor, codec)
-        if not (self.deprecated or self.oneof):
+        if not self.deprecated:
             self.exact = codec.exact
 
     def get(self, raw: Raw) -> Any:
@@ -98,6 +99,11 @@ class ScalarField(Field):
 
 class MessageField(Field):
     codec: MessageCodec
+
+    def __init__(self, descriptor: Any, codec: MessageCodec) -> None:
+        super().__init__(descriptor, codec)
+        if not self.deprecated:
+            self.message_class = codec.cls
 
     def get(self, raw: Raw) -> Any:
         if raw.HasField(self.name):

@@ -198,8 +198,18 @@ class Message:
 
         def __init__(self, /, **fields: Any) -> None:
             kind = self.__type__
-            raw = kind.raw()
-            kind.assign(raw, fields)
+            raw, plain = None, kind.plain
+            try:
+                for keyword in fields:
+                    if type(fields[keyword]) is not plain[keyword]:
+                        break
+                else:
+                    raw = kind.raw(**fields)
+            except (KeyError, ValueError):
+                pass  # `assign` takes any keyword, and says what is wrong.
+            if raw is None:
+                raw = kind.raw()
+                kind.assign(raw, fields)
             if kind.can_be_incomplete and not raw.IsInitialized():
                 kind.require_keywords(fields)
                 kind.require_complete(raw)

@@ -15,7 +15,9 @@ class ListLike(Protocol[T_co]):
     # str and bytes take less than `object` here; sets and mappings lack `index`.
     def __contains__(self, value: object, /) -> bool: ...
 
-    def index(self, value: Any, /) -> int: ...
+    # Not a method: an `Any` parameter would make mypy accept any list literal.
+    @property
+    def index(self) -> object: ...
 
 
 Repeated: TypeAlias = ListLike[T] | Iterator[T] | KeysView[T] | ValuesView[T]

@@ -1,10 +1,11 @@
 """Generates a package where the running test can import it."""
 
+import shutil
 import sys
 
 from tests.any_schema.exercise import Package
 from tests.official import compile_schema
-from tests.support import generate
+from tests.support import SCHEMAS, generate
 
 
 def _importable(out, files):
@@ -15,6 +16,17 @@ def _importable(out, files):
 def from_sources(root, out):
     generate(root, out=out)
     return _importable(out, compile_schema(root))
+
+
+def from_all_test_schemas(out):
+    root = out.parent / "protos"
+    for folder in [
+        *(SCHEMAS / "awkward").iterdir(),
+        SCHEMAS / "job",
+        SCHEMAS / "kinds",
+    ]:
+        shutil.copytree(folder, root, dirs_exist_ok=True)
+    return from_sources(root, out)
 
 
 def from_set(files, out):

@@ -11,7 +11,15 @@ _PYTHON = {5: "float", 6: "float", 7: "bool"}  # By FieldDescriptor.cpp_type.
 
 
 def check_black(folder):
-    succeed(sys.executable, "-m", "black", "--diff", "--check", "-q", "--fast", folder)
+    # The support code is a plain copy, which `make lint` checks.
+    flags = [
+        "--check",
+        "--diff",
+        "-q",
+        "--fast",
+        "--exclude=/protobuilders/(?!_schema)",
+    ]
+    succeed(sys.executable, "-m", "black", *flags, folder)
 
 
 def check_types(*paths, flags=()):

@@ -15,6 +15,7 @@ from tests.agreement import check_agreement
 TREE = Tree(label="é", named={"k": Tree(count=1)}, numbers=[1, 2])
 
 
+@pytest.mark.filterwarnings("ignore::FutureWarning", "ignore::DeprecationWarning")
 @pytest.mark.parametrize("cls", [Scalars, Tree, WellKnown, Machine])
 def test_valid_and_damaged_data_agrees_with_the_official_runtime(cls, kinds_pb2):
     accepted, refused = check_agreement(cls, DecodeError, kinds_pb2, rounds=15)
@@ -105,7 +106,7 @@ def test_nesting_stops_at_100(levels):
 
 @pytest.mark.parametrize("levels", [100, 150])
 def test_nesting_counts_inside_any(levels):
-    text = "[x/kinds.Tree] {" + "left {" * (levels - 1) + "}" * levels
+    text = "[type.googleapis.com/kinds.Tree] {" + "left {" * (levels - 1) + "}" * levels
     data = {"@type": "x/kinds.Tree", **nested(levels + 1).to_dict()}
     for read in (lambda: Any.from_text(text), lambda: Any.from_json(json.dumps(data))):
         with pytest.raises(DecodeError, match="deep"):

@@ -26,6 +26,7 @@ FULL = Job(
 
 
 def test_constructor_agrees_with_the_official_class(job_pb2):
+    volume = job_pb2["demo.job.Volume"]
     expected = job_pb2["demo.job.Job"](
         name="train",
         seed=0,
@@ -34,7 +35,7 @@ def test_constructor_agrees_with_the_official_class(job_pb2):
         runtime={"zone": "z"},
         args=["a", "b"],
         volumes=[{"path": "/v"}],
-        mounts={"b": {}, "a": {"path": "/a"}},
+        mounts={"b": volume(), "a": volume(path="/a")},
         ports={"http": 80},
         image="img",
         timeout={"seconds": 3},

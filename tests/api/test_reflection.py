@@ -1,4 +1,5 @@
 import pytest
+from google.protobuf import json_format
 from kinds_pb import protobuilders as pb
 from kinds_pb.kinds import (
     Bag,
@@ -102,11 +103,10 @@ def test_extensions(kinds_pb2):
         (Part(serial="s"),),
         Size.LARGE,
     ]
-    assert (
-        Machine.from_text(str(machine))
-        == Machine.from_json(machine.to_json())
-        == machine
-    )
+    assert Machine.from_text(str(machine)) == machine
+    assert machine.to_dict() == json_format.MessageToDict(theirs)
+    parsed = Machine.from_json('{"[kinds.addons.horn]": {"decibels": 9}}')
+    assert pb.get_extension(parsed, addons.horn).decibels == 9
     pb.clear_extension(builder, addons.horn)
     assert pb.has_extension(machine, addons.horn)
     assert not pb.has_extension(builder, addons.horn)

@@ -68,7 +68,7 @@ STARTS = {
 def test_wrong_value(cls, name, value, error):
     builder = STARTS[cls].to_builder()
     for attempt in (
-        lambda: cls(**{name: value}),
+        *[lambda: cls(**{name: value})] * 2,  # The second may take a faster path.
         lambda: STARTS[cls].replace(**{name: value}),
         lambda: getattr(builder, f"set_{name}")(value),
     ):

@@ -29,7 +29,12 @@ def test_awkward(name, tmp_path):
     out = tmp_path / f"{name.replace('-', '_')}_pb"
     package = harness.from_sources(SCHEMAS / "awkward" / name, out)
     assert package.exercise() > 0
-    static.check_everything(out, package)
+    static.check_stubs(out)
+
+
+def test_awkward_with_every_checker(tmp_path):
+    out = tmp_path / "all_awkward_pb"
+    static.check_everything(out, harness.from_all_test_schemas(out))
 
 
 def test_every_word_of_our_own_code_is_usable_as_any_name(tmp_path):

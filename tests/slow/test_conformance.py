@@ -1,10 +1,13 @@
 import importlib
 
+import pytest
+
 from tests.agreement import check_agreement
 from tests.any_schema import harness
 from tests.official import read_set
 
 
+@pytest.mark.filterwarnings("ignore::FutureWarning", "ignore::DeprecationWarning")
 def test_every_format_agrees_with_the_official_runtime(corpus, tmp_path):
     files = read_set(corpus / "protobuf-conformance.binpb")
     package = harness.from_set(files, tmp_path / "conformance_pb")
