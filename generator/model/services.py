@@ -22,6 +22,10 @@ def _grpc(name: str) -> str:
     return s.symbol("._grpc", name)
 
 
+def _public(name: str) -> str:
+    return s.symbol(".rpc", name)
+
+
 def build_service(
     proto: pb.ServiceDescriptorProto,
     path: Path,
@@ -94,11 +98,11 @@ def _client_method(rpc: Rpc, is_async: bool) -> Method:
     returns = s.generated(rpc.response.full_name)
     if is_async or rpc.streams_responses:
         call = "Async" * is_async + "Response" + "Stream" * rpc.streams_responses
-        returns = f"{_grpc(call)}[{returns}]"
+        returns = f"{_public(call)}[{returns}]"
     return Method(
         rpc.name,
         f"self, {name}: {request}, *, timeout: {s.FLOAT} | None = None, "
-        f"metadata: {_grpc('Metadata')} | None = None",
+        f"metadata: {_public('Metadata')} | None = None",
         returns,
         "",
         body="rpc",
@@ -109,13 +113,15 @@ def _client_method(rpc: Rpc, is_async: bool) -> Method:
 
 def _servicer_method(rpc: Rpc, is_async: bool) -> Method:
     stream = s.ASYNC_ITERATOR if is_async else s.ITERATOR
-    request = f"request: {s.generated(rpc.request.full_name)}"
+    takes = s.generated(rpc.request.full_name)
+    gives = s.generated(rpc.response.full_name)
+    request = f"request: {takes}"
     if rpc.streams_requests:
-        request = f"requests: {stream}[{s.generated(rpc.request.full_name)}]"
-    returns = s.generated(rpc.response.full_name)
-    if rpc.streams_responses:
-        returns = f"{stream}[{returns}]"
-    context = _grpc("Async" * is_async + "ServicerContext")
+        request = f"requests: {stream}[{takes}]"
+    returns = f"{stream}[{gives}]" if rpc.streams_responses else gives
+    context = f"{_grpc('grpc')}.ServicerContext"
+    if is_async:
+        context = f"{_grpc('grpc')}.aio.ServicerContext[{takes}, {gives}]"
     body = "abort"
     if is_async:
         body = "abort_yield" if rpc.streams_responses else "abort_await"
