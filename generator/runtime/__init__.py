@@ -1,5 +1,7 @@
 """Support code for the generated package: base classes, errors and functions."""
 
+from typing import TYPE_CHECKING
+
 from ._builder import Builder
 from ._errors import DecodeError, UninitializedError
 from ._extensions import (
@@ -32,8 +34,24 @@ from ._unknown import (
     unknown_fields,
 )
 
+if TYPE_CHECKING:
+    from ._config import Change, diff, load, save, to_source
+else:
+    # Out of checkers' sight, or they would accept any misspelt name.
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from . import _config
+
+        return getattr(_config, name)
+
+    def __dir__():
+        return sorted({*globals(), *__all__})
+
+
 __all__ = [
     "Builder",
+    "Change",
     "DecodeError",
     "Extension",
     "JsonValue",
@@ -47,6 +65,7 @@ __all__ = [
     "clear_extension",
     "clear_field",
     "clear_oneof",
+    "diff",
     "discard_unknown_fields",
     "get_extension",
     "get_field",
@@ -54,11 +73,14 @@ __all__ = [
     "has_extension",
     "has_field",
     "list_fields",
+    "load",
     "merge_unknown_fields",
+    "save",
     "set_extension",
     "set_field",
     "set_repeated_field",
     "set_unknown_fields",
+    "to_source",
     "unknown_fields",
     "which_oneof",
 ]

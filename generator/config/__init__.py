@@ -1,0 +1,1 @@
+"""The `protobuilders-config` command: check, convert and diff config files."""

@@ -1,0 +1,110 @@
+"""Turns what a running config raises into a place in the user's own code."""
+
+import ast
+import linecache
+import os
+import re
+import sys
+import sysconfig
+import traceback
+from pathlib import Path
+from warnings import WarningMessage
+
+_SUPPORT = ".protobuilders._pool"
+# Errors of generated code start with the full name of the field.
+_FIELD = re.compile(r"[\w.]+\.(\w+)(?::|\[| key:| is deprecated)")
+_EXCUSE = re.compile(r"#\s*type:\s*ignore\[[^\]]*\bdeprecated\b")
+
+
+def generated_packages() -> list[str]:
+    return [
+        name.removesuffix(_SUPPORT) for name in sys.modules if name.endswith(_SUPPORT)
+    ]
+
+
+def is_users(file: str) -> bool:
+    """Whether a file is neither generated, nor installed, nor this command's."""
+    others = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
+    others += [os.path.dirname(__file__)]
+    for package in generated_packages():
+        others += getattr(sys.modules.get(package), "__path__", [])
+    path = Path(file).absolute()
+    return not file.startswith("<") and not any(map(path.is_relative_to, others))
+
+
+def _shown(file: str) -> str:
+    path = Path(file).absolute()
+    return str(
+        path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+    )
+
+
+def _nodes(file: str) -> list[ast.AST]:
+    try:
+        return list(ast.walk(ast.parse("".join(linecache.getlines(file)))))
+    except (SyntaxError, RecursionError):
+        return []
+
+
+def _calls(file: str, line: int) -> list[ast.Call]:
+    """The calls that Python reports at `line`, which is where their name ends."""
+    calls = [node for node in _nodes(file) if isinstance(node, ast.Call)]
+    return [call for call in calls if line in (call.lineno, call.func.end_lineno)]
+
+
+def _place(file: str, line: int, column: int | None, text: str) -> str:
+    """A constructor can span a hundred lines, so this points at the keyword."""
+    if field := _FIELD.match(text):
+        for call in _calls(file, line):
+            for keyword in call.keywords:
+                if (keyword.arg or "").rstrip("_") == field[1].rstrip("_"):
+                    if column in (None, call.col_offset):
+                        return (
+                            f"{_shown(file)}:{keyword.lineno}:{keyword.col_offset + 1}"
+                        )
+    return f"{_shown(file)}:{line}" + ("" if column is None else f":{column + 1}")
+
+
+def exception(error: BaseException, file: str) -> str:
+    if isinstance(error, SyntaxError) and error.filename and error.lineno:
+        place = f"{_shown(error.filename)}:{error.lineno}:{error.offset or 1}"
+        return f"{place}: error: {error.msg}"
+    text = str(error)
+    if not (isinstance(error, TypeError | ValueError) and re.match(r"\w+\.\S", text)):
+        text = f"{type(error).__name__}: {text}".removesuffix(": ")
+    frames = traceback.extract_tb(error.__traceback__)
+    places = [
+        _place(frame.filename, frame.lineno or 1, frame.colno, text * (index == 0))
+        for index, frame in enumerate(
+            [f for f in frames if is_users(f.filename)][::-1][:20]
+        )
+    ] or [file]
+    notes = [f"{place}: note: reached from here" for place in places[1:]]
+    return "\n".join([f"{places[0]}: error: {text}", *dict.fromkeys(notes)])
+
+
+def warning(caught: WarningMessage, severity: str) -> str:
+    text = str(caught.message)
+    return f"{_place(caught.filename, caught.lineno, None, text)}: {severity}: {text}"
+
+
+def is_unexcused(caught: WarningMessage) -> bool:
+    """Whether a deprecation is the user's, and not one that mypy was told to allow."""
+    file, line = caught.filename, caught.lineno
+    if not is_users(file):
+        return False
+    # In a chain of calls, mypy reports at the line where the chain starts.
+    lines = {line, *(call.lineno for call in _calls(file, line))}
+    return not any(_EXCUSE.search(linecache.getline(file, n)) for n in lines)
+
+
+def assignment(file: str, name: str) -> str:
+    """The place where a module last assigns to `name`."""
+    lines = [
+        node.lineno
+        for node in _nodes(file)
+        if isinstance(node, ast.Name)
+        and isinstance(node.ctx, ast.Store)
+        and node.id == name
+    ]
+    return f"{file}:{max(lines)}" if lines else file
