@@ -119,8 +119,8 @@ def reserved(root: Path, *, create: bool) -> Iterator[None]:
         with suppress(OSError):
             for path in new:
                 path.rmdir()
-        if isinstance(error, OSError) and not error.filename:  # as for a full disk
-            error.filename = root
+        if isinstance(error, OSError) and error.errno and not error.filename:
+            error.filename = root  # A full disk names no file.
         raise
     finally:
         if handle is not None:

@@ -78,7 +78,7 @@ def _in_workers(tasks: "list[Task]", count: int) -> "Results":
                 if queue:
                     assign(pipe)
                 yield task, result
-    except (EOFError, ConnectionError):
+    except (EOFError, OSError):
         raise InputError(
             "a worker process ended abruptly; the system may be out of memory"
         ) from None
@@ -95,7 +95,7 @@ def _work(tasks: "list[Task]", pipe: "Connection") -> None:
     try:
         while True:
             pipe.send(_attempt(tasks[pipe.recv()]))
-    except (EOFError, ConnectionError):
+    except (EOFError, OSError):
         return
 
 
