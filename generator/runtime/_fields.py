@@ -11,6 +11,7 @@ from typing import Any
 from ._classes import ROOT
 from ._codecs import MessageCodec
 from ._errors import located
+from ._message import Message
 from ._scalars import Codec
 from ._typing import Raw
 
@@ -20,7 +21,7 @@ class Field:
 
     # A value of either type needs no check of ours, so a constructor skips `check`.
     exact: type | None = None
-    message_class: type | None = None
+    message_class: type[Message] | None = None
 
     def __init__(self, descriptor: Any, codec: Codec) -> None:
         self.descriptor = descriptor
@@ -100,10 +101,10 @@ class ScalarField(Field):
 class MessageField(Field):
     codec: MessageCodec
 
-    def __init__(self, descriptor: Any, codec: MessageCodec) -> None:
+    def __init__(self, descriptor: Any, codec: Codec) -> None:
         super().__init__(descriptor, codec)
         if not self.deprecated:
-            self.message_class = codec.cls
+            self.message_class = self.codec.cls
 
     def get(self, raw: Raw) -> Any:
         if raw.HasField(self.name):

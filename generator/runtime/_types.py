@@ -16,7 +16,7 @@ from ._typing import Dynamic, Raw
 
 
 def make_field(descriptor: Any) -> Field:
-    kind: Callable[[Any, Any], Field]
+    kind: type[Field]
     value = descriptor
     if is_map(descriptor):
         value = descriptor.message_type.fields_by_name["value"]

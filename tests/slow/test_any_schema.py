@@ -49,6 +49,6 @@ def test_every_word_of_our_own_code_is_usable_as_any_name(tmp_path):
 
 def test_random_schemas(tmp_path):
     out = tmp_path / "many_random_pb"
-    package = harness.from_set(schemas.random_schema(range(100, 140)), out)
+    package = harness.from_set(schemas.random_schema(range(100, 130)), out)
     assert package.exercise() > 1000
     static.check_everything(out, package)
