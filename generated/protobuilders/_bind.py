@@ -24,6 +24,8 @@ def bind(namespace: dict[str, Any], file: str, renames: Iterable[str] = ()) -> N
     def visit_message(scope: Mapping[str, Any], descriptor: Any) -> None:
         cls = visit(scope, descriptor)
         cls.DESCRIPTOR = descriptor
+        # Not on `Message`, where a checker would let any keyword through.
+        cls.replace = cls.__replace__
         cls.__type__ = cls.Builder.__type__ = MessageType(cls, descriptor, names)
         cls.Builder.__module__ = package
         for enum in descriptor.enum_types:

@@ -4,7 +4,7 @@
 from importlib import import_module
 from typing import Any
 
-from ._pool import schema
+from ._pool import INDEX
 
 ROOT = __name__.rsplit(".", 2)[0]
 """The generated package, wherever it is nested."""
@@ -15,6 +15,6 @@ CLASSES: dict[str, Any] = {}
 def class_of(descriptor: Any) -> Any:
     """The class of a message or enum descriptor of this package."""
     if descriptor.full_name not in CLASSES:
-        module = schema("index").FILES[descriptor.file.name][1]
+        module = INDEX.FILES[descriptor.file.name][1]
         import_module(f"{ROOT}.{module}")
     return CLASSES[descriptor.full_name]

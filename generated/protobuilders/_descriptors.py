@@ -11,21 +11,20 @@ from ._typing import Raw
 
 ANY = "google.protobuf.Any"
 
-if hasattr(FieldDescriptor, "is_repeated"):
+# `is_repeated` and `is_required` came in protobuf 6.31, and `label` went in 7.
+_HAS_LABEL = not hasattr(FieldDescriptor, "is_repeated")
 
-    def is_repeated(field: Any) -> bool:
-        return bool(field.is_repeated)
 
-    def is_required(field: Any) -> bool:
-        return bool(field.is_required)
+def is_repeated(field: Any) -> bool:
+    return bool(
+        field.label == field.LABEL_REPEATED if _HAS_LABEL else field.is_repeated
+    )
 
-else:
 
-    def is_repeated(field: Any) -> bool:
-        return bool(field.label == field.LABEL_REPEATED)
-
-    def is_required(field: Any) -> bool:
-        return bool(field.label == field.LABEL_REQUIRED)
+def is_required(field: Any) -> bool:
+    return bool(
+        field.label == field.LABEL_REQUIRED if _HAS_LABEL else field.is_required
+    )
 
 
 def is_map(field: Any) -> bool:

@@ -44,7 +44,6 @@ class RepeatedExtension(Extension[Owner, tuple[Read, ...], Repeated[Accepted]]):
     """A repeated extension, whose elements read as `Read` and take `Accepted`."""
 
 
-@functools.cache
 def extension_for(descriptor: Any) -> Extension[Any, Any, Any]:
     kind = RepeatedExtension if is_repeated(descriptor) else Extension
     return kind(descriptor.full_name)

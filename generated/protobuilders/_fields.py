@@ -12,6 +12,7 @@ from typing import Any
 from ._classes import ROOT
 from ._codecs import MessageCodec
 from ._errors import located
+from ._message import Message
 from ._scalars import Codec
 from ._typing import Raw
 
@@ -19,8 +20,9 @@ from ._typing import Raw
 class Field:
     """One field of one message type."""
 
+    # A value of either type needs no check of ours, so a constructor skips `check`.
     exact: type | None = None
-    """A type whose values can be handed to upb with no more ado."""
+    message_class: type[Message] | None = None
 
     def __init__(self, descriptor: Any, codec: Codec) -> None:
         self.descriptor = descriptor
@@ -84,7 +86,7 @@ class Field:
 class ScalarField(Field):
     def __init__(self, descriptor: Any, codec: Codec) -> None:
         super().__init__(descriptor, codec)
-        if not (self.deprecated or self.oneof):
+        if not self.deprecated:
             self.exact = codec.exact
 
     def get(self, raw: Raw) -> Any:
@@ -99,6 +101,11 @@ class ScalarField(Field):
 
 class MessageField(Field):
     codec: MessageCodec
+
+    def __init__(self, descriptor: Any, codec: Codec) -> None:
+        super().__init__(descriptor, codec)
+        if not self.deprecated:
+            self.message_class = self.codec.cls
 
     def get(self, raw: Raw) -> Any:
         if raw.HasField(self.name):

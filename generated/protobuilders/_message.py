@@ -36,7 +36,8 @@ class Message:
 
     __slots__ = ("__pb__", "__kept__")
 
-    DESCRIPTOR: ClassVar[Descriptor]
+    # upb's descriptors only claim to be instances of `Descriptor`.
+    DESCRIPTOR: ClassVar[Descriptor | Any]
     __type__: ClassVar[MessageType]
     __pb__: Dynamic
     __kept__: dict[object, Dynamic]
@@ -198,15 +199,23 @@ class Message:
 
         def __init__(self, /, **fields: Any) -> None:
             kind = self.__type__
-            raw = kind.raw()
-            kind.assign(raw, fields)
+            raw, plain = None, kind.plain
+            try:
+                for keyword in fields:
+                    if type(fields[keyword]) is not plain[keyword]:
+                        break
+                else:
+                    raw = kind.raw(**fields)
+            except (KeyError, ValueError):
+                pass  # `assign` takes any keyword, and says what is wrong.
+            if raw is None:
+                raw = kind.raw()
+                kind.assign(raw, fields)
             if kind.can_be_incomplete and not raw.IsInitialized():
                 kind.require_keywords(fields)
                 kind.require_complete(raw)
             self.__pb__ = raw
             self.__kept__ = NOTHING_KEPT
-
-        replace = __replace__
 
         def __eq__(self, other: object) -> bool:
             if type(other) is not type(self):

@@ -2,6 +2,7 @@
 """All that generated modules call. A field is named by its number."""
 
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from ._bind import bind as bind
@@ -24,6 +25,13 @@ def require_builder(b: B) -> B:
     if not isinstance(b, Builder):
         raise mismatch("a builder of this package", b)
     return b
+
+
+def plain_property(getter: Callable[[Any], object]) -> property:
+    """`property` for a body of the form `return self.a.b`, which it runs from C."""
+    fast = property(attrgetter(".".join(getter.__code__.co_names)))
+    fast.__doc__ = getter.__doc__
+    return fast
 
 
 def read(m: Message | Builder, number: int) -> Dynamic:

@@ -3,7 +3,6 @@
 """The package's own descriptor pool, filled file by file as types are used."""
 
 import binascii
-import functools
 import sys
 import threading
 from importlib import import_module
@@ -20,15 +19,18 @@ POOL: Any = descriptor_pool.DescriptorPool()
 _lock = threading.RLock()
 _files: dict[str, Any] = {}
 _classes: dict[str, Any] = {}
+_homes: dict[str, str] = {}
 _never_incomplete: set[str] = set()
 
 _METHODS = {name: sys.intern(name) for name in [*dir(message.Message), "Extensions"]}
 
 
-@functools.cache
 def schema(module: str) -> Any:
     """A module of `_schema/`, which the generator writes beside this one."""
-    return import_module(f"._schema.{module}", __package__)
+    return import_module(f"{__package__}._schema.{module}")
+
+
+INDEX: Any = schema("index")
 
 
 def load_file(name: str) -> Any:
@@ -38,7 +40,7 @@ def load_file(name: str) -> Any:
         while pending:
             current = pending[-1]
             if current not in _files:
-                source = schema(schema("index").FILES[current][0])
+                source = schema(INDEX.FILES[current][0])
                 missing = [file for file in source.IMPORTS if file not in _files]
                 if missing:
                     pending += missing
@@ -59,11 +61,12 @@ def _require_runtime(file: str, needed: tuple[int, int]) -> None:
         )
 
 
-@functools.cache
 def top_level_messages() -> dict[str, str]:
     """The file of each top-level message of the package, by full name."""
-    messages = schema("messages").MESSAGES
-    return {name: file for file, names in messages.items() for name in names}
+    if not _homes:
+        messages = schema("messages").MESSAGES.items()
+        _homes.update({name: file for file, names in messages for name in names})
+    return _homes
 
 
 def find_message(full_name: str) -> Any:
@@ -83,12 +86,14 @@ def find_message(full_name: str) -> Any:
 class LazyPool:
     """Stands in for the pool where the JSON and text code resolves an `Any`."""
 
-    FindMessageTypeByName = staticmethod(find_message)
+    @staticmethod
+    def FindMessageTypeByName(full_name: str) -> Any:
+        return find_message(full_name)
 
 
 def _members(descriptor: Any) -> list[Any]:
     """A message's fields and all of its extensions in the package."""
-    extenders = schema("index").EXTENDERS.get(descriptor.full_name, ())
+    extenders = INDEX.EXTENDERS.get(descriptor.full_name, ())
     for file in extenders:
         load_file(file)
     extensions = POOL.FindAllExtensions(descriptor) if extenders else ()

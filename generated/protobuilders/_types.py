@@ -45,6 +45,8 @@ class MessageType:
         self.renames = renames
         self.fields: dict[int, Any] = _OnDemand(self._field)
         self.keywords: dict[str, Field] = _OnDemand(self._keyword)
+        # By keyword, once seen: the type that upb's constructor can take as it is.
+        self.plain: dict[str, type | None] = {}
         self.enums: dict[int, dict[int, Dynamic]] = _OnDemand(
             lambda number: self.fields[number].codec.members
         )
@@ -80,6 +82,8 @@ class MessageType:
                 + did_you_mean(keyword, self._numbers)
             )
         field: Field = self.fields[self._numbers[keyword]]
+        is_plain = keyword == field.name and not field.oneof
+        self.plain[keyword] = field.exact if is_plain else None
         return field
 
     def assign(self, raw: Raw, values: dict[str, Any]) -> None:
@@ -88,18 +92,21 @@ class MessageType:
         chosen: dict[str, str] = {}
         for keyword, value in values.items():
             field = keywords[keyword]
-            if type(value) is field.exact:
-                try:
-                    setattr(raw, field.name, value)
-                    continue
-                except ValueError:
-                    pass  # `check` below says what is wrong with it.
             if field.oneof and value is not None:
                 if chosen.setdefault(field.oneof, keyword) != keyword:
                     raise ValueError(
                         f"{self.descriptor.full_name}: expected one member of oneof "
                         f"{field.oneof}, got {chosen[field.oneof]} and {keyword}"
                     )
+            if type(value) is field.message_class:
+                getattr(raw, field.name).CopyFrom(value.__pb__)
+                continue
+            if type(value) is field.exact:
+                try:
+                    setattr(raw, field.name, value)
+                    continue
+                except ValueError:
+                    pass  # `check` says what is wrong.
             field.store(raw, field.check(value))
 
     def require_keywords(self, given: Mapping[str, Any]) -> None:

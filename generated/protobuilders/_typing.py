@@ -2,7 +2,7 @@
 """The types that generated signatures are made of."""
 
 from collections.abc import Iterator, KeysView, Mapping, ValuesView
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
+from typing import Any, Protocol, TypeAlias, TypeVar
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
@@ -16,7 +16,9 @@ class ListLike(Protocol[T_co]):
     # str and bytes take less than `object` here; sets and mappings lack `index`.
     def __contains__(self, value: object, /) -> bool: ...
 
-    def index(self, value: Any, /) -> int: ...
+    # Not a method: an `Any` parameter would make mypy accept any list literal.
+    @property
+    def index(self) -> object: ...
 
 
 Repeated: TypeAlias = ListLike[T] | Iterator[T] | KeysView[T] | ValuesView[T]
@@ -49,16 +51,18 @@ class Pb2Message(Protocol):
 Raw: TypeAlias = Any
 """A message or container of the official runtime."""
 
-if TYPE_CHECKING:
 
-    class Dynamic(Any):  # type: ignore[misc, unused-ignore]
-        """A value whose type the schema decides; each accessor declares which."""
+class Dynamic(Any):  # type: ignore[misc, unused-ignore]
+    """For checkers only: a value whose type the schema decides.
 
-        def __getattr__(self, name: str) -> "Dynamic": ...
+    Each generated accessor declares which, and so needs no cast at run time.
+    """
 
-        def __setattr__(self, name: str, value: object) -> None: ...
+    def __getattr__(self, name: str) -> "Dynamic":
+        raise NotImplementedError
 
-        def __call__(self, *args: object, **kwargs: object) -> "Dynamic": ...
+    def __setattr__(self, name: str, value: object) -> None:
+        raise NotImplementedError
 
-else:
-    Dynamic = Any
+    def __call__(self, *args: object, **kwargs: object) -> "Dynamic":
+        raise NotImplementedError

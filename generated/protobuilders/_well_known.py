@@ -9,9 +9,10 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, Self
 
 from ._builder import Builder
+from ._classes import class_of
 from ._errors import invalid, located, mismatch
 from ._message import M, Message, wrap
-from ._scalars import STRING, scalar_codec
+from ._scalars import STRING
 from ._text import MAX_DEPTH
 from ._typing import JsonValue, ListLike, Raw
 
@@ -43,7 +44,7 @@ def _fill_duration(raw: Raw, value: object) -> None:
 
 
 def _fill_wrapper(raw: Raw, value: object) -> None:
-    raw.value = scalar_codec(raw.DESCRIPTOR.fields[0]).accept(value)
+    raw.value = class_of(raw.DESCRIPTOR).__type__.fields[1].codec.accept(value)
 
 
 def _fill_any(raw: Raw, value: object) -> None:

@@ -507,7 +507,7 @@ class AttrValue(Message):
 
         __slots__ = ()
 
-        @property
+        @_rt.plain_property
         def s(self) -> bytes:
             """A string, as bytes.
 
@@ -537,7 +537,7 @@ class AttrValue(Message):
         def clear_s(self) -> Self:
             return _rt.clear(self, "s")
 
-        @property
+        @_rt.plain_property
         def i(self) -> int:
             """An integer.
 
@@ -567,7 +567,7 @@ class AttrValue(Message):
         def clear_i(self) -> Self:
             return _rt.clear(self, "i")
 
-        @property
+        @_rt.plain_property
         def f(self) -> float:
             """A floating-point number.
 
@@ -597,7 +597,7 @@ class AttrValue(Message):
         def clear_f(self) -> Self:
             return _rt.clear(self, "f")
 
-        @property
+        @_rt.plain_property
         def b(self) -> bool:
             """A boolean.
 
@@ -806,7 +806,7 @@ class AttrValue(Message):
         def clear_func(self) -> Self:
             return _rt.clear(self, "func")
 
-        @property
+        @_rt.plain_property
         def placeholder(self) -> str:
             """Inside a function body: the name of the function's own attribute whose
             value is put here when the function is instantiated.
@@ -885,7 +885,7 @@ class AttrValue(Message):
         def clear_value(self) -> Self:
             return _rt.clear(self, "value")
 
-    @property
+    @_rt.plain_property
     def s(self) -> bytes:
         """A string, as bytes.
 
@@ -900,7 +900,7 @@ class AttrValue(Message):
     def s_or_none(self) -> bytes | None:
         return _rt.read_or_none(self, 2)
 
-    @property
+    @_rt.plain_property
     def i(self) -> int:
         """An integer.
 
@@ -915,7 +915,7 @@ class AttrValue(Message):
     def i_or_none(self) -> int | None:
         return _rt.read_or_none(self, 3)
 
-    @property
+    @_rt.plain_property
     def f(self) -> float:
         """A floating-point number.
 
@@ -930,7 +930,7 @@ class AttrValue(Message):
     def f_or_none(self) -> float | None:
         return _rt.read_or_none(self, 4)
 
-    @property
+    @_rt.plain_property
     def b(self) -> bool:
         """A boolean.
 
@@ -1020,7 +1020,7 @@ class AttrValue(Message):
     def func_or_none(self) -> NameAttrList | None:
         return _rt.read_or_none(self, 10)
 
-    @property
+    @_rt.plain_property
     def placeholder(self) -> str:
         """Inside a function body: the name of the function's own attribute whose
         value is put here when the function is instantiated.
@@ -1093,7 +1093,7 @@ class NameAttrList(Message):
 
         __slots__ = ()
 
-        @property
+        @_rt.plain_property
         def name(self) -> str:
             """Name of the function or operation.
 
@@ -1159,7 +1159,7 @@ class NameAttrList(Message):
         def clear_attr(self) -> Self:
             return _rt.clear(self, "attr")
 
-    @property
+    @_rt.plain_property
     def name(self) -> str:
         """Name of the function or operation.
 

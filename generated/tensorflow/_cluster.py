@@ -27,7 +27,7 @@ class JobDef(Message):
 
         __slots__ = ()
 
-        @property
+        @_rt.plain_property
         def name(self) -> str:
             """The role, such as "worker" or "ps". It is the `job` part of device names.
 
@@ -85,7 +85,7 @@ class JobDef(Message):
         def clear_tasks(self) -> Self:
             return _rt.clear(self, "tasks")
 
-    @property
+    @_rt.plain_property
     def name(self) -> str:
         """The role, such as "worker" or "ps". It is the `job` part of device names.
 

@@ -266,7 +266,7 @@ class GPUOptions(Message):
 
                 __slots__ = ()
 
-                @property
+                @_rt.plain_property
                 def merge_host_to_device_stream(self) -> bool:
                     """Copy from the host to the GPU on the compute stream.
 
@@ -289,7 +289,7 @@ class GPUOptions(Message):
                 def clear_merge_host_to_device_stream(self) -> Self:
                     return _rt.clear(self, "merge_host_to_device_stream")
 
-                @property
+                @_rt.plain_property
                 def merge_device_to_host_stream(self) -> bool:
                     """Copy from the GPU to the host on the compute stream.
 
@@ -312,7 +312,7 @@ class GPUOptions(Message):
                 def clear_merge_device_to_host_stream(self) -> Self:
                     return _rt.clear(self, "merge_device_to_host_stream")
 
-                @property
+                @_rt.plain_property
                 def merge_device_to_device_stream(self) -> bool:
                     """Copy between GPUs on the compute stream.
 
@@ -335,7 +335,7 @@ class GPUOptions(Message):
                 def clear_merge_device_to_device_stream(self) -> Self:
                     return _rt.clear(self, "merge_device_to_device_stream")
 
-            @property
+            @_rt.plain_property
             def merge_host_to_device_stream(self) -> bool:
                 """Copy from the host to the GPU on the compute stream.
 
@@ -343,7 +343,7 @@ class GPUOptions(Message):
                 """
                 return self.__pb__.merge_host_to_device_stream
 
-            @property
+            @_rt.plain_property
             def merge_device_to_host_stream(self) -> bool:
                 """Copy from the GPU to the host on the compute stream.
 
@@ -351,7 +351,7 @@ class GPUOptions(Message):
                 """
                 return self.__pb__.merge_device_to_host_stream
 
-            @property
+            @_rt.plain_property
             def merge_device_to_device_stream(self) -> bool:
                 """Copy between GPUs on the compute stream.
 
@@ -455,7 +455,7 @@ class GPUOptions(Message):
             def clear_virtual_devices(self) -> Self:
                 return _rt.clear(self, "virtual_devices")
 
-            @property
+            @_rt.plain_property
             def num_virtual_devices_per_gpu(self) -> int:
                 """Split every GPU into this many equal devices. An alternative to
                 `virtual_devices`.
@@ -480,7 +480,7 @@ class GPUOptions(Message):
             def clear_num_virtual_devices_per_gpu(self) -> Self:
                 return _rt.clear(self, "num_virtual_devices_per_gpu")
 
-            @property
+            @_rt.plain_property
             def use_unified_memory(self) -> bool:
                 """Allocate CUDA unified memory, which can spill over into the host's.
 
@@ -503,7 +503,7 @@ class GPUOptions(Message):
             def clear_use_unified_memory(self) -> Self:
                 return _rt.clear(self, "use_unified_memory")
 
-            @property
+            @_rt.plain_property
             def num_dev_to_dev_copy_streams(self) -> int:
                 """Streams that each GPU has for copies to other GPUs. 0 means one.
 
@@ -526,7 +526,7 @@ class GPUOptions(Message):
             def clear_num_dev_to_dev_copy_streams(self) -> Self:
                 return _rt.clear(self, "num_dev_to_dev_copy_streams")
 
-            @property
+            @_rt.plain_property
             def collective_ring_order(self) -> str:
                 """The order of GPUs in a collective's ring, such as "0,2,1,3". Empty
                 derives it from the links between them.
@@ -551,7 +551,7 @@ class GPUOptions(Message):
             def clear_collective_ring_order(self) -> Self:
                 return _rt.clear(self, "collective_ring_order")
 
-            @property
+            @_rt.plain_property
             def timestamped_allocator(self) -> bool:
                 """Record when memory is freed, so that it is reused only once the kernels
                 that may touch it have finished.
@@ -576,7 +576,7 @@ class GPUOptions(Message):
             def clear_timestamped_allocator(self) -> Self:
                 return _rt.clear(self, "timestamped_allocator")
 
-            @property
+            @_rt.plain_property
             def kernel_tracker_max_interval(self) -> int:
                 """If positive, track the GPU's progress at least once in this many kernels.
 
@@ -599,7 +599,7 @@ class GPUOptions(Message):
             def clear_kernel_tracker_max_interval(self) -> Self:
                 return _rt.clear(self, "kernel_tracker_max_interval")
 
-            @property
+            @_rt.plain_property
             def kernel_tracker_max_bytes(self) -> int:
                 """If positive, track the GPU's progress whenever kernels have allocated
                 this many bytes.
@@ -624,7 +624,7 @@ class GPUOptions(Message):
             def clear_kernel_tracker_max_bytes(self) -> Self:
                 return _rt.clear(self, "kernel_tracker_max_bytes")
 
-            @property
+            @_rt.plain_property
             def kernel_tracker_max_pending(self) -> int:
                 """If positive, hold back new kernels while this many tracked ones are
                 unfinished.
@@ -649,7 +649,7 @@ class GPUOptions(Message):
             def clear_kernel_tracker_max_pending(self) -> Self:
                 return _rt.clear(self, "kernel_tracker_max_pending")
 
-            @property
+            @_rt.plain_property
             def internal_fragmentation_fraction(self) -> float:
                 """The waste, as a share of all memory, above which the allocator splits a
                 free block that is too large. 0 keeps the built-in rule.
@@ -674,7 +674,7 @@ class GPUOptions(Message):
             def clear_internal_fragmentation_fraction(self) -> Self:
                 return _rt.clear(self, "internal_fragmentation_fraction")
 
-            @property
+            @_rt.plain_property
             def use_cuda_malloc_async(self) -> bool:
                 """Allocate with CUDA's `cudaMallocAsync` instead of TensorFlow's own pool.
 
@@ -697,7 +697,7 @@ class GPUOptions(Message):
             def clear_use_cuda_malloc_async(self) -> Self:
                 return _rt.clear(self, "use_cuda_malloc_async")
 
-            @property
+            @_rt.plain_property
             def disallow_retry_on_allocation_failure(self) -> bool:
                 """When memory runs out, fail at once instead of waiting for some to be
                 freed.
@@ -722,7 +722,7 @@ class GPUOptions(Message):
             def clear_disallow_retry_on_allocation_failure(self) -> Self:
                 return _rt.clear(self, "disallow_retry_on_allocation_failure")
 
-            @property
+            @_rt.plain_property
             def gpu_host_mem_limit_in_mb(self) -> float:
                 """Most pinned host memory to use, in megabytes. 0 keeps the default.
 
@@ -745,7 +745,7 @@ class GPUOptions(Message):
             def clear_gpu_host_mem_limit_in_mb(self) -> Self:
                 return _rt.clear(self, "gpu_host_mem_limit_in_mb")
 
-            @property
+            @_rt.plain_property
             def gpu_host_mem_disallow_growth(self) -> bool:
                 """Take all of that pinned host memory at the start instead of as needed.
 
@@ -768,7 +768,7 @@ class GPUOptions(Message):
             def clear_gpu_host_mem_disallow_growth(self) -> Self:
                 return _rt.clear(self, "gpu_host_mem_disallow_growth")
 
-            @property
+            @_rt.plain_property
             def gpu_system_memory_size_in_mb(self) -> int:
                 """Megabytes of each GPU to leave to the driver and libraries. 0 lets
                 TensorFlow decide.
@@ -793,7 +793,7 @@ class GPUOptions(Message):
             def clear_gpu_system_memory_size_in_mb(self) -> Self:
                 return _rt.clear(self, "gpu_system_memory_size_in_mb")
 
-            @property
+            @_rt.plain_property
             def populate_pjrt_gpu_client_creation_info(self) -> bool:
                 """Keep the information needed to create a PJRT GPU client later.
 
@@ -818,7 +818,7 @@ class GPUOptions(Message):
             def clear_populate_pjrt_gpu_client_creation_info(self) -> Self:
                 return _rt.clear(self, "populate_pjrt_gpu_client_creation_info")
 
-            @property
+            @_rt.plain_property
             def node_id(self) -> int:
                 """This host's index, for a PJRT GPU client that spans several hosts.
 
@@ -905,7 +905,7 @@ class GPUOptions(Message):
             """
             return self.__kept__.get(1) or _rt.read_once(self, 1)
 
-        @property
+        @_rt.plain_property
         def num_virtual_devices_per_gpu(self) -> int:
             """Split every GPU into this many equal devices. An alternative to
             `virtual_devices`.
@@ -914,7 +914,7 @@ class GPUOptions(Message):
             """
             return self.__pb__.num_virtual_devices_per_gpu
 
-        @property
+        @_rt.plain_property
         def use_unified_memory(self) -> bool:
             """Allocate CUDA unified memory, which can spill over into the host's.
 
@@ -922,7 +922,7 @@ class GPUOptions(Message):
             """
             return self.__pb__.use_unified_memory
 
-        @property
+        @_rt.plain_property
         def num_dev_to_dev_copy_streams(self) -> int:
             """Streams that each GPU has for copies to other GPUs. 0 means one.
 
@@ -930,7 +930,7 @@ class GPUOptions(Message):
             """
             return self.__pb__.num_dev_to_dev_copy_streams
 
-        @property
+        @_rt.plain_property
         def collective_ring_order(self) -> str:
             """The order of GPUs in a collective's ring, such as "0,2,1,3". Empty
             derives it from the links between them.
@@ -939,7 +939,7 @@ class GPUOptions(Message):
             """
             return self.__pb__.collective_ring_order
 
-        @property
+        @_rt.plain_property
         def timestamped_allocator(self) -> bool:
             """Record when memory is freed, so that it is reused only once the kernels
             that may touch it have finished.
@@ -948,7 +948,7 @@ class GPUOptions(Message):
             """
             return self.__pb__.timestamped_allocator
 
-        @property
+        @_rt.plain_property
         def kernel_tracker_max_interval(self) -> int:
             """If positive, track the GPU's progress at least once in this many kernels.
 
@@ -956,7 +956,7 @@ class GPUOptions(Message):
             """
             return self.__pb__.kernel_tracker_max_interval
 
-        @property
+        @_rt.plain_property
         def kernel_tracker_max_bytes(self) -> int:
             """If positive, track the GPU's progress whenever kernels have allocated
             this many bytes.
@@ -965,7 +965,7 @@ class GPUOptions(Message):
             """
             return self.__pb__.kernel_tracker_max_bytes
 
-        @property
+        @_rt.plain_property
         def kernel_tracker_max_pending(self) -> int:
             """If positive, hold back new kernels while this many tracked ones are
             unfinished.
@@ -974,7 +974,7 @@ class GPUOptions(Message):
             """
             return self.__pb__.kernel_tracker_max_pending
 
-        @property
+        @_rt.plain_property
         def internal_fragmentation_fraction(self) -> float:
             """The waste, as a share of all memory, above which the allocator splits a
             free block that is too large. 0 keeps the built-in rule.
@@ -983,7 +983,7 @@ class GPUOptions(Message):
             """
             return self.__pb__.internal_fragmentation_fraction
 
-        @property
+        @_rt.plain_property
         def use_cuda_malloc_async(self) -> bool:
             """Allocate with CUDA's `cudaMallocAsync` instead of TensorFlow's own pool.
 
@@ -991,7 +991,7 @@ class GPUOptions(Message):
             """
             return self.__pb__.use_cuda_malloc_async
 
-        @property
+        @_rt.plain_property
         def disallow_retry_on_allocation_failure(self) -> bool:
             """When memory runs out, fail at once instead of waiting for some to be
             freed.
@@ -1000,7 +1000,7 @@ class GPUOptions(Message):
             """
             return self.__pb__.disallow_retry_on_allocation_failure
 
-        @property
+        @_rt.plain_property
         def gpu_host_mem_limit_in_mb(self) -> float:
             """Most pinned host memory to use, in megabytes. 0 keeps the default.
 
@@ -1008,7 +1008,7 @@ class GPUOptions(Message):
             """
             return self.__pb__.gpu_host_mem_limit_in_mb
 
-        @property
+        @_rt.plain_property
         def gpu_host_mem_disallow_growth(self) -> bool:
             """Take all of that pinned host memory at the start instead of as needed.
 
@@ -1016,7 +1016,7 @@ class GPUOptions(Message):
             """
             return self.__pb__.gpu_host_mem_disallow_growth
 
-        @property
+        @_rt.plain_property
         def gpu_system_memory_size_in_mb(self) -> int:
             """Megabytes of each GPU to leave to the driver and libraries. 0 lets
             TensorFlow decide.
@@ -1025,7 +1025,7 @@ class GPUOptions(Message):
             """
             return self.__pb__.gpu_system_memory_size_in_mb
 
-        @property
+        @_rt.plain_property
         def populate_pjrt_gpu_client_creation_info(self) -> bool:
             """Keep the information needed to create a PJRT GPU client later.
 
@@ -1033,7 +1033,7 @@ class GPUOptions(Message):
             """
             return self.__pb__.populate_pjrt_gpu_client_creation_info
 
-        @property
+        @_rt.plain_property
         def node_id(self) -> int:
             """This host's index, for a PJRT GPU client that spans several hosts.
 
@@ -1066,7 +1066,7 @@ class GPUOptions(Message):
 
         __slots__ = ()
 
-        @property
+        @_rt.plain_property
         def per_process_gpu_memory_fraction(self) -> float:
             """The share of each GPU's memory that the process may take: 0.5 is half. 0
             takes nearly all that is free; more than 1 turns on unified memory.
@@ -1091,7 +1091,7 @@ class GPUOptions(Message):
         def clear_per_process_gpu_memory_fraction(self) -> Self:
             return _rt.clear(self, "per_process_gpu_memory_fraction")
 
-        @property
+        @_rt.plain_property
         def allow_growth(self) -> bool:
             """Take memory as it is needed instead of all at the start. Useful on a shared
             GPU.
@@ -1116,7 +1116,7 @@ class GPUOptions(Message):
         def clear_allow_growth(self) -> Self:
             return _rt.clear(self, "allow_growth")
 
-        @property
+        @_rt.plain_property
         def allocator_type(self) -> str:
             """The allocator to use, such as "BFC". Empty lets TensorFlow decide.
 
@@ -1139,7 +1139,7 @@ class GPUOptions(Message):
         def clear_allocator_type(self) -> Self:
             return _rt.clear(self, "allocator_type")
 
-        @property
+        @_rt.plain_property
         def deferred_deletion_bytes(self) -> int:
             """Bytes that may pile up before they are freed in one batch. 0 lets
             TensorFlow decide.
@@ -1164,7 +1164,7 @@ class GPUOptions(Message):
         def clear_deferred_deletion_bytes(self) -> Self:
             return _rt.clear(self, "deferred_deletion_bytes")
 
-        @property
+        @_rt.plain_property
         def visible_device_list(self) -> str:
             """The GPUs to use, in order: with "2,0", GPU 2 becomes `/device:GPU:0`. The
             numbers count the GPUs that `CUDA_VISIBLE_DEVICES` leaves. Empty uses all.
@@ -1189,7 +1189,7 @@ class GPUOptions(Message):
         def clear_visible_device_list(self) -> Self:
             return _rt.clear(self, "visible_device_list")
 
-        @property
+        @_rt.plain_property
         def polling_active_delay_usecs(self) -> int:
             """Microseconds between checks on GPU work that is pending. 0 lets TensorFlow
             decide.
@@ -1214,7 +1214,7 @@ class GPUOptions(Message):
         def clear_polling_active_delay_usecs(self) -> Self:
             return _rt.clear(self, "polling_active_delay_usecs")
 
-        @property
+        @_rt.plain_property
         def polling_inactive_delay_msecs(self) -> int:
             """Has no effect any longer.
 
@@ -1237,7 +1237,7 @@ class GPUOptions(Message):
         def clear_polling_inactive_delay_msecs(self) -> Self:
             return _rt.clear(self, "polling_inactive_delay_msecs")
 
-        @property
+        @_rt.plain_property
         def force_gpu_compatible(self) -> bool:
             """Put all CPU tensors in pinned memory. Copies to the GPU get faster, but a
             large model can starve the host.
@@ -1304,7 +1304,7 @@ class GPUOptions(Message):
         def clear_experimental(self) -> Self:
             return _rt.clear(self, "experimental")
 
-    @property
+    @_rt.plain_property
     def per_process_gpu_memory_fraction(self) -> float:
         """The share of each GPU's memory that the process may take: 0.5 is half. 0
         takes nearly all that is free; more than 1 turns on unified memory.
@@ -1313,7 +1313,7 @@ class GPUOptions(Message):
         """
         return self.__pb__.per_process_gpu_memory_fraction
 
-    @property
+    @_rt.plain_property
     def allow_growth(self) -> bool:
         """Take memory as it is needed instead of all at the start. Useful on a shared
         GPU.
@@ -1322,7 +1322,7 @@ class GPUOptions(Message):
         """
         return self.__pb__.allow_growth
 
-    @property
+    @_rt.plain_property
     def allocator_type(self) -> str:
         """The allocator to use, such as "BFC". Empty lets TensorFlow decide.
 
@@ -1330,7 +1330,7 @@ class GPUOptions(Message):
         """
         return self.__pb__.allocator_type
 
-    @property
+    @_rt.plain_property
     def deferred_deletion_bytes(self) -> int:
         """Bytes that may pile up before they are freed in one batch. 0 lets
         TensorFlow decide.
@@ -1339,7 +1339,7 @@ class GPUOptions(Message):
         """
         return self.__pb__.deferred_deletion_bytes
 
-    @property
+    @_rt.plain_property
     def visible_device_list(self) -> str:
         """The GPUs to use, in order: with "2,0", GPU 2 becomes `/device:GPU:0`. The
         numbers count the GPUs that `CUDA_VISIBLE_DEVICES` leaves. Empty uses all.
@@ -1348,7 +1348,7 @@ class GPUOptions(Message):
         """
         return self.__pb__.visible_device_list
 
-    @property
+    @_rt.plain_property
     def polling_active_delay_usecs(self) -> int:
         """Microseconds between checks on GPU work that is pending. 0 lets TensorFlow
         decide.
@@ -1357,7 +1357,7 @@ class GPUOptions(Message):
         """
         return self.__pb__.polling_active_delay_usecs
 
-    @property
+    @_rt.plain_property
     def polling_inactive_delay_msecs(self) -> int:
         """Has no effect any longer.
 
@@ -1365,7 +1365,7 @@ class GPUOptions(Message):
         """
         return self.__pb__.polling_inactive_delay_msecs
 
-    @property
+    @_rt.plain_property
     def force_gpu_compatible(self) -> bool:
         """Put all CPU tensors in pinned memory. Copies to the GPU get faster, but a
         large model can starve the host.
@@ -1437,7 +1437,7 @@ class OptimizerOptions(Message):
 
         __slots__ = ()
 
-        @property
+        @_rt.plain_property
         def do_common_subexpression_elimination(self) -> bool:
             """Merge duplicate computations. To turn this off, also set `opt_level` to
             `L0`.
@@ -1462,7 +1462,7 @@ class OptimizerOptions(Message):
         def clear_do_common_subexpression_elimination(self) -> Self:
             return _rt.clear(self, "do_common_subexpression_elimination")
 
-        @property
+        @_rt.plain_property
         def do_constant_folding(self) -> bool:
             """Compute constant expressions ahead of time. To turn this off, also set
             `opt_level` to `L0`.
@@ -1487,7 +1487,7 @@ class OptimizerOptions(Message):
         def clear_do_constant_folding(self) -> Self:
             return _rt.clear(self, "do_constant_folding")
 
-        @property
+        @_rt.plain_property
         def max_folded_constant_in_bytes(self) -> int:
             """The largest constant that folding may create, in bytes. 0 means 10 MiB.
 
@@ -1510,7 +1510,7 @@ class OptimizerOptions(Message):
         def clear_max_folded_constant_in_bytes(self) -> Self:
             return _rt.clear(self, "max_folded_constant_in_bytes")
 
-        @property
+        @_rt.plain_property
         def do_function_inlining(self) -> bool:
             """Replace function calls with the functions' bodies.
 
@@ -1575,7 +1575,7 @@ class OptimizerOptions(Message):
         def clear_global_jit_level(self) -> Self:
             return _rt.clear(self, "global_jit_level")
 
-        @property
+        @_rt.plain_property
         def cpu_global_jit(self) -> bool:
             """Apply `global_jit_level` to operations on the CPU too.
 
@@ -1598,7 +1598,7 @@ class OptimizerOptions(Message):
         def clear_cpu_global_jit(self) -> Self:
             return _rt.clear(self, "cpu_global_jit")
 
-    @property
+    @_rt.plain_property
     def do_common_subexpression_elimination(self) -> bool:
         """Merge duplicate computations. To turn this off, also set `opt_level` to
         `L0`.
@@ -1607,7 +1607,7 @@ class OptimizerOptions(Message):
         """
         return self.__pb__.do_common_subexpression_elimination
 
-    @property
+    @_rt.plain_property
     def do_constant_folding(self) -> bool:
         """Compute constant expressions ahead of time. To turn this off, also set
         `opt_level` to `L0`.
@@ -1616,7 +1616,7 @@ class OptimizerOptions(Message):
         """
         return self.__pb__.do_constant_folding
 
-    @property
+    @_rt.plain_property
     def max_folded_constant_in_bytes(self) -> int:
         """The largest constant that folding may create, in bytes. 0 means 10 MiB.
 
@@ -1624,7 +1624,7 @@ class OptimizerOptions(Message):
         """
         return self.__pb__.max_folded_constant_in_bytes
 
-    @property
+    @_rt.plain_property
     def do_function_inlining(self) -> bool:
         """Replace function calls with the functions' bodies.
 
@@ -1648,7 +1648,7 @@ class OptimizerOptions(Message):
         """
         return self.__type__.enums[5][self.__pb__.global_jit_level]
 
-    @property
+    @_rt.plain_property
     def cpu_global_jit(self) -> bool:
         """Apply `global_jit_level` to operations on the CPU too.
 
@@ -1685,7 +1685,7 @@ class GraphOptions(Message):
 
         __slots__ = ()
 
-        @property
+        @_rt.plain_property
         def enable_recv_scheduling(self) -> bool:
             """Put off receiving tensors from other devices until they are about to be
             used.
@@ -1750,7 +1750,7 @@ class GraphOptions(Message):
         def clear_optimizer_options(self) -> Self:
             return _rt.clear(self, "optimizer_options")
 
-        @property
+        @_rt.plain_property
         def build_cost_model(self) -> int:
             """Steps to measure for each report of the nodes' time and memory. 0 makes no
             report.
@@ -1775,7 +1775,7 @@ class GraphOptions(Message):
         def clear_build_cost_model(self) -> Self:
             return _rt.clear(self, "build_cost_model")
 
-        @property
+        @_rt.plain_property
         def build_cost_model_after(self) -> int:
             """Warm-up steps to leave out of those measurements.
 
@@ -1798,7 +1798,7 @@ class GraphOptions(Message):
         def clear_build_cost_model_after(self) -> Self:
             return _rt.clear(self, "build_cost_model_after")
 
-        @property
+        @_rt.plain_property
         def infer_shapes(self) -> bool:
             """Record on each node the shapes inferred for its outputs.
 
@@ -1821,7 +1821,7 @@ class GraphOptions(Message):
         def clear_infer_shapes(self) -> Self:
             return _rt.clear(self, "infer_shapes")
 
-        @property
+        @_rt.plain_property
         def place_pruned_graph(self) -> bool:
             """Assign devices only to the part of the graph that a run needs, so that an
             unplaceable node elsewhere is no error.
@@ -1846,7 +1846,7 @@ class GraphOptions(Message):
         def clear_place_pruned_graph(self) -> Self:
             return _rt.clear(self, "place_pruned_graph")
 
-        @property
+        @_rt.plain_property
         def enable_bfloat16_sendrecv(self) -> bool:
             """Send floats between processes as bfloat16: half the traffic, less precision.
 
@@ -1869,7 +1869,7 @@ class GraphOptions(Message):
         def clear_enable_bfloat16_sendrecv(self) -> Self:
             return _rt.clear(self, "enable_bfloat16_sendrecv")
 
-        @property
+        @_rt.plain_property
         def timeline_step(self) -> int:
             """If positive, record a timeline once in this many steps.
 
@@ -1930,7 +1930,7 @@ class GraphOptions(Message):
         def clear_rewrite_options(self) -> Self:
             return _rt.clear(self, "rewrite_options")
 
-    @property
+    @_rt.plain_property
     def enable_recv_scheduling(self) -> bool:
         """Put off receiving tensors from other devices until they are about to be
         used.
@@ -1954,7 +1954,7 @@ class GraphOptions(Message):
     def optimizer_options_or_none(self) -> OptimizerOptions | None:
         return _rt.read_or_none(self, 3)
 
-    @property
+    @_rt.plain_property
     def build_cost_model(self) -> int:
         """Steps to measure for each report of the nodes' time and memory. 0 makes no
         report.
@@ -1963,7 +1963,7 @@ class GraphOptions(Message):
         """
         return self.__pb__.build_cost_model
 
-    @property
+    @_rt.plain_property
     def build_cost_model_after(self) -> int:
         """Warm-up steps to leave out of those measurements.
 
@@ -1971,7 +1971,7 @@ class GraphOptions(Message):
         """
         return self.__pb__.build_cost_model_after
 
-    @property
+    @_rt.plain_property
     def infer_shapes(self) -> bool:
         """Record on each node the shapes inferred for its outputs.
 
@@ -1979,7 +1979,7 @@ class GraphOptions(Message):
         """
         return self.__pb__.infer_shapes
 
-    @property
+    @_rt.plain_property
     def place_pruned_graph(self) -> bool:
         """Assign devices only to the part of the graph that a run needs, so that an
         unplaceable node elsewhere is no error.
@@ -1988,7 +1988,7 @@ class GraphOptions(Message):
         """
         return self.__pb__.place_pruned_graph
 
-    @property
+    @_rt.plain_property
     def enable_bfloat16_sendrecv(self) -> bool:
         """Send floats between processes as bfloat16: half the traffic, less precision.
 
@@ -1996,7 +1996,7 @@ class GraphOptions(Message):
         """
         return self.__pb__.enable_bfloat16_sendrecv
 
-    @property
+    @_rt.plain_property
     def timeline_step(self) -> int:
         """If positive, record a timeline once in this many steps.
 
@@ -2041,7 +2041,7 @@ class ThreadPoolOptionProto(Message):
 
         __slots__ = ()
 
-        @property
+        @_rt.plain_property
         def num_threads(self) -> int:
             """The size of the pool. 0 lets TensorFlow decide.
 
@@ -2064,7 +2064,7 @@ class ThreadPoolOptionProto(Message):
         def clear_num_threads(self) -> Self:
             return _rt.clear(self, "num_threads")
 
-        @property
+        @_rt.plain_property
         def global_name(self) -> str:
             """Sessions that give the same name share one pool, and must agree on its
             size. Empty makes the pool private.
@@ -2089,7 +2089,7 @@ class ThreadPoolOptionProto(Message):
         def clear_global_name(self) -> Self:
             return _rt.clear(self, "global_name")
 
-    @property
+    @_rt.plain_property
     def num_threads(self) -> int:
         """The size of the pool. 0 lets TensorFlow decide.
 
@@ -2097,7 +2097,7 @@ class ThreadPoolOptionProto(Message):
         """
         return self.__pb__.num_threads
 
-    @property
+    @_rt.plain_property
     def global_name(self) -> str:
         """Sessions that give the same name share one pool, and must agree on its
         size. Empty makes the pool private.
@@ -2131,7 +2131,7 @@ class SessionMetadata(Message):
 
         __slots__ = ()
 
-        @property
+        @_rt.plain_property
         def name(self) -> str:
             """A name, usually the model's.
 
@@ -2154,7 +2154,7 @@ class SessionMetadata(Message):
         def clear_name(self) -> Self:
             return _rt.clear(self, "name")
 
-        @property
+        @_rt.plain_property
         def version(self) -> int:
             """The model's version: 0 or more.
 
@@ -2177,7 +2177,7 @@ class SessionMetadata(Message):
         def clear_version(self) -> Self:
             return _rt.clear(self, "version")
 
-    @property
+    @_rt.plain_property
     def name(self) -> str:
         """A name, usually the model's.
 
@@ -2185,7 +2185,7 @@ class SessionMetadata(Message):
         """
         return self.__pb__.name
 
-    @property
+    @_rt.plain_property
     def version(self) -> int:
         """The model's version: 0 or more.
 
@@ -2280,7 +2280,7 @@ class ConfigProto(Message):
 
             __slots__ = ()
 
-            @property
+            @_rt.plain_property
             def collective_group_leader(self) -> str:
                 """The task that forms the groups for collective operations.
 
@@ -2303,7 +2303,7 @@ class ConfigProto(Message):
             def clear_collective_group_leader(self) -> Self:
                 return _rt.clear(self, "collective_group_leader")
 
-            @property
+            @_rt.plain_property
             def executor_type(self) -> str:
                 """The registered executor that runs the graph. Empty or "DEFAULT" picks the
                 standard one.
@@ -2328,7 +2328,7 @@ class ConfigProto(Message):
             def clear_executor_type(self) -> Self:
                 return _rt.clear(self, "executor_type")
 
-            @property
+            @_rt.plain_property
             def recv_buf_max_chunk(self) -> int:
                 """Size in bytes of the pieces in which collectives send a buffer. 0 means
                 4096; a negative number sends it whole.
@@ -2353,7 +2353,7 @@ class ConfigProto(Message):
             def clear_recv_buf_max_chunk(self) -> Self:
                 return _rt.clear(self, "recv_buf_max_chunk")
 
-            @property
+            @_rt.plain_property
             def use_numa_affinity(self) -> bool:
                 """Create a CPU device for each NUMA node, with its threads and memory there.
 
@@ -2376,7 +2376,7 @@ class ConfigProto(Message):
             def clear_use_numa_affinity(self) -> Self:
                 return _rt.clear(self, "use_numa_affinity")
 
-            @property
+            @_rt.plain_property
             def collective_deterministic_sequential_execution(self) -> bool:
                 """Run collectives that could overlap one at a time, in a fixed order.
 
@@ -2401,7 +2401,7 @@ class ConfigProto(Message):
             def clear_collective_deterministic_sequential_execution(self) -> Self:
                 return _rt.clear(self, "collective_deterministic_sequential_execution")
 
-            @property
+            @_rt.plain_property
             def collective_nccl(self) -> bool:
                 """Run collectives on NVIDIA's NCCL library.
 
@@ -2424,7 +2424,7 @@ class ConfigProto(Message):
             def clear_collective_nccl(self) -> Self:
                 return _rt.clear(self, "collective_nccl")
 
-            @property
+            @_rt.plain_property
             def share_session_state_in_clusterspec_propagation(self) -> bool:
                 """Share variables and other state between sessions even when they bring
                 their own `cluster_def`, which otherwise isolates them.
@@ -2451,7 +2451,7 @@ class ConfigProto(Message):
             def clear_share_session_state_in_clusterspec_propagation(self) -> Self:
                 return _rt.clear(self, "share_session_state_in_clusterspec_propagation")
 
-            @property
+            @_rt.plain_property
             def disable_thread_spinning(self) -> bool:
                 """Let idle threads sleep at once. Saves CPU time, at some cost in latency.
 
@@ -2474,7 +2474,7 @@ class ConfigProto(Message):
             def clear_disable_thread_spinning(self) -> Self:
                 return _rt.clear(self, "disable_thread_spinning")
 
-            @property
+            @_rt.plain_property
             def share_cluster_devices_in_session(self) -> bool:
                 """The older place of `ConfigProto.share_cluster_devices_in_session`; prefer
                 that one.
@@ -2541,7 +2541,7 @@ class ConfigProto(Message):
             def clear_session_metadata(self) -> Self:
                 return _rt.clear(self, "session_metadata")
 
-            @property
+            @_rt.plain_property
             def optimize_for_static_graph(self) -> bool:
                 """Promise that the graph will not be extended, which lets the session use
                 less memory.
@@ -2566,7 +2566,7 @@ class ConfigProto(Message):
             def clear_optimize_for_static_graph(self) -> Self:
                 return _rt.clear(self, "optimize_for_static_graph")
 
-            @property
+            @_rt.plain_property
             def enable_mlir_bridge(self) -> bool:
                 """Force the MLIR bridge on. `mlir_bridge_rollout` can also force it off.
 
@@ -2611,7 +2611,7 @@ class ConfigProto(Message):
             def clear_mlir_bridge_rollout(self) -> Self:
                 return _rt.clear(self, "mlir_bridge_rollout")
 
-            @property
+            @_rt.plain_property
             def enable_mlir_graph_optimization(self) -> bool:
                 """Run the graph optimizations that are written in MLIR.
 
@@ -2634,7 +2634,7 @@ class ConfigProto(Message):
             def clear_enable_mlir_graph_optimization(self) -> Self:
                 return _rt.clear(self, "enable_mlir_graph_optimization")
 
-            @property
+            @_rt.plain_property
             def disable_output_partition_graphs(self) -> bool:
                 """Do not keep each device's graph. Saves memory, but a run can then no
                 longer return its partition graphs.
@@ -2659,7 +2659,7 @@ class ConfigProto(Message):
             def clear_disable_output_partition_graphs(self) -> Self:
                 return _rt.clear(self, "disable_output_partition_graphs")
 
-            @property
+            @_rt.plain_property
             def xla_fusion_autotuner_thresh(self) -> int:
                 """Runs of an XLA-compiled graph after which its fusions are tuned. 0 never
                 tunes them.
@@ -2684,7 +2684,7 @@ class ConfigProto(Message):
             def clear_xla_fusion_autotuner_thresh(self) -> Self:
                 return _rt.clear(self, "xla_fusion_autotuner_thresh")
 
-            @property
+            @_rt.plain_property
             def use_tfrt(self) -> bool:
                 """Run on the TFRT runtime.
 
@@ -2707,7 +2707,7 @@ class ConfigProto(Message):
             def clear_use_tfrt(self) -> Self:
                 return _rt.clear(self, "use_tfrt")
 
-            @property
+            @_rt.plain_property
             def enable_multi_host(self) -> bool:
                 """Under TFRT, spread execution over several hosts.
 
@@ -2730,7 +2730,7 @@ class ConfigProto(Message):
             def clear_enable_multi_host(self) -> Self:
                 return _rt.clear(self, "enable_multi_host")
 
-            @property
+            @_rt.plain_property
             def tfrt_use_ifrt(self) -> bool:
                 """Under TFRT, reach accelerators through the IFRT interface.
 
@@ -2753,7 +2753,7 @@ class ConfigProto(Message):
             def clear_tfrt_use_ifrt(self) -> Self:
                 return _rt.clear(self, "tfrt_use_ifrt")
 
-            @property
+            @_rt.plain_property
             def backend_server_port(self) -> int:
                 """Port of the backend server, for `enable_multi_host`.
 
@@ -2776,7 +2776,7 @@ class ConfigProto(Message):
             def clear_backend_server_port(self) -> Self:
                 return _rt.clear(self, "backend_server_port")
 
-            @property
+            @_rt.plain_property
             def target_tpu(self) -> bool:
                 """Under TFRT, compile the graph for TPUs.
 
@@ -2799,7 +2799,7 @@ class ConfigProto(Message):
             def clear_target_tpu(self) -> Self:
                 return _rt.clear(self, "target_tpu")
 
-            @property
+            @_rt.plain_property
             def target_gpu(self) -> bool:
                 """Under TFRT, compile the graph for GPUs.
 
@@ -2822,7 +2822,7 @@ class ConfigProto(Message):
             def clear_target_gpu(self) -> Self:
                 return _rt.clear(self, "target_gpu")
 
-            @property
+            @_rt.plain_property
             def stream_merge_threshold(self) -> int:
                 """Under TFRT, sequences of operations that cost less than this are merged
                 instead of run in parallel. 0 keeps the default.
@@ -2847,7 +2847,7 @@ class ConfigProto(Message):
             def clear_stream_merge_threshold(self) -> Self:
                 return _rt.clear(self, "stream_merge_threshold")
 
-            @property
+            @_rt.plain_property
             def disable_functional_ops_lowering(self) -> bool:
                 """Keep `If` and `While` as single operations instead of expanding them into
                 `Switch` and `Merge` nodes.
@@ -2872,7 +2872,7 @@ class ConfigProto(Message):
             def clear_disable_functional_ops_lowering(self) -> Self:
                 return _rt.clear(self, "disable_functional_ops_lowering")
 
-            @property
+            @_rt.plain_property
             def xla_prefer_single_graph_cluster(self) -> bool:
                 """Ask XLA to compile the graph as one piece where it can.
 
@@ -2939,7 +2939,7 @@ class ConfigProto(Message):
             def clear_coordination_config(self) -> Self:
                 return _rt.clear(self, "coordination_config")
 
-            @property
+            @_rt.plain_property
             def disable_optimize_for_static_graph(self) -> bool:
                 """Never assume that the graph is final, even where TensorFlow would by
                 itself. Compare `optimize_for_static_graph`.
@@ -2964,7 +2964,7 @@ class ConfigProto(Message):
             def clear_disable_optimize_for_static_graph(self) -> Self:
                 return _rt.clear(self, "disable_optimize_for_static_graph")
 
-            @property
+            @_rt.plain_property
             def disable_eager_executor_streaming_enqueue(self) -> bool:
                 """Send eager operations to remote workers one request at a time, not as a
                 stream.
@@ -2991,7 +2991,7 @@ class ConfigProto(Message):
             def clear_disable_eager_executor_streaming_enqueue(self) -> Self:
                 return _rt.clear(self, "disable_eager_executor_streaming_enqueue")
 
-        @property
+        @_rt.plain_property
         def collective_group_leader(self) -> str:
             """The task that forms the groups for collective operations.
 
@@ -2999,7 +2999,7 @@ class ConfigProto(Message):
             """
             return self.__pb__.collective_group_leader
 
-        @property
+        @_rt.plain_property
         def executor_type(self) -> str:
             """The registered executor that runs the graph. Empty or "DEFAULT" picks the
             standard one.
@@ -3008,7 +3008,7 @@ class ConfigProto(Message):
             """
             return self.__pb__.executor_type
 
-        @property
+        @_rt.plain_property
         def recv_buf_max_chunk(self) -> int:
             """Size in bytes of the pieces in which collectives send a buffer. 0 means
             4096; a negative number sends it whole.
@@ -3017,7 +3017,7 @@ class ConfigProto(Message):
             """
             return self.__pb__.recv_buf_max_chunk
 
-        @property
+        @_rt.plain_property
         def use_numa_affinity(self) -> bool:
             """Create a CPU device for each NUMA node, with its threads and memory there.
 
@@ -3025,7 +3025,7 @@ class ConfigProto(Message):
             """
             return self.__pb__.use_numa_affinity
 
-        @property
+        @_rt.plain_property
         def collective_deterministic_sequential_execution(self) -> bool:
             """Run collectives that could overlap one at a time, in a fixed order.
 
@@ -3033,7 +3033,7 @@ class ConfigProto(Message):
             """
             return self.__pb__.collective_deterministic_sequential_execution
 
-        @property
+        @_rt.plain_property
         def collective_nccl(self) -> bool:
             """Run collectives on NVIDIA's NCCL library.
 
@@ -3041,7 +3041,7 @@ class ConfigProto(Message):
             """
             return self.__pb__.collective_nccl
 
-        @property
+        @_rt.plain_property
         def share_session_state_in_clusterspec_propagation(self) -> bool:
             """Share variables and other state between sessions even when they bring
             their own `cluster_def`, which otherwise isolates them.
@@ -3050,7 +3050,7 @@ class ConfigProto(Message):
             """
             return self.__pb__.share_session_state_in_clusterspec_propagation
 
-        @property
+        @_rt.plain_property
         def disable_thread_spinning(self) -> bool:
             """Let idle threads sleep at once. Saves CPU time, at some cost in latency.
 
@@ -3058,7 +3058,7 @@ class ConfigProto(Message):
             """
             return self.__pb__.disable_thread_spinning
 
-        @property
+        @_rt.plain_property
         def share_cluster_devices_in_session(self) -> bool:
             """The older place of `ConfigProto.share_cluster_devices_in_session`; prefer
             that one.
@@ -3082,7 +3082,7 @@ class ConfigProto(Message):
         def session_metadata_or_none(self) -> SessionMetadata | None:
             return _rt.read_or_none(self, 11)
 
-        @property
+        @_rt.plain_property
         def optimize_for_static_graph(self) -> bool:
             """Promise that the graph will not be extended, which lets the session use
             less memory.
@@ -3091,7 +3091,7 @@ class ConfigProto(Message):
             """
             return self.__pb__.optimize_for_static_graph
 
-        @property
+        @_rt.plain_property
         def enable_mlir_bridge(self) -> bool:
             """Force the MLIR bridge on. `mlir_bridge_rollout` can also force it off.
 
@@ -3107,7 +3107,7 @@ class ConfigProto(Message):
             """
             return self.__type__.enums[17][self.__pb__.mlir_bridge_rollout]
 
-        @property
+        @_rt.plain_property
         def enable_mlir_graph_optimization(self) -> bool:
             """Run the graph optimizations that are written in MLIR.
 
@@ -3115,7 +3115,7 @@ class ConfigProto(Message):
             """
             return self.__pb__.enable_mlir_graph_optimization
 
-        @property
+        @_rt.plain_property
         def disable_output_partition_graphs(self) -> bool:
             """Do not keep each device's graph. Saves memory, but a run can then no
             longer return its partition graphs.
@@ -3124,7 +3124,7 @@ class ConfigProto(Message):
             """
             return self.__pb__.disable_output_partition_graphs
 
-        @property
+        @_rt.plain_property
         def xla_fusion_autotuner_thresh(self) -> int:
             """Runs of an XLA-compiled graph after which its fusions are tuned. 0 never
             tunes them.
@@ -3133,7 +3133,7 @@ class ConfigProto(Message):
             """
             return self.__pb__.xla_fusion_autotuner_thresh
 
-        @property
+        @_rt.plain_property
         def use_tfrt(self) -> bool:
             """Run on the TFRT runtime.
 
@@ -3141,7 +3141,7 @@ class ConfigProto(Message):
             """
             return self.__pb__.use_tfrt
 
-        @property
+        @_rt.plain_property
         def enable_multi_host(self) -> bool:
             """Under TFRT, spread execution over several hosts.
 
@@ -3149,7 +3149,7 @@ class ConfigProto(Message):
             """
             return self.__pb__.enable_multi_host
 
-        @property
+        @_rt.plain_property
         def tfrt_use_ifrt(self) -> bool:
             """Under TFRT, reach accelerators through the IFRT interface.
 
@@ -3157,7 +3157,7 @@ class ConfigProto(Message):
             """
             return self.__pb__.tfrt_use_ifrt
 
-        @property
+        @_rt.plain_property
         def backend_server_port(self) -> int:
             """Port of the backend server, for `enable_multi_host`.
 
@@ -3165,7 +3165,7 @@ class ConfigProto(Message):
             """
             return self.__pb__.backend_server_port
 
-        @property
+        @_rt.plain_property
         def target_tpu(self) -> bool:
             """Under TFRT, compile the graph for TPUs.
 
@@ -3173,7 +3173,7 @@ class ConfigProto(Message):
             """
             return self.__pb__.target_tpu
 
-        @property
+        @_rt.plain_property
         def target_gpu(self) -> bool:
             """Under TFRT, compile the graph for GPUs.
 
@@ -3181,7 +3181,7 @@ class ConfigProto(Message):
             """
             return self.__pb__.target_gpu
 
-        @property
+        @_rt.plain_property
         def stream_merge_threshold(self) -> int:
             """Under TFRT, sequences of operations that cost less than this are merged
             instead of run in parallel. 0 keeps the default.
@@ -3190,7 +3190,7 @@ class ConfigProto(Message):
             """
             return self.__pb__.stream_merge_threshold
 
-        @property
+        @_rt.plain_property
         def disable_functional_ops_lowering(self) -> bool:
             """Keep `If` and `While` as single operations instead of expanding them into
             `Switch` and `Merge` nodes.
@@ -3199,7 +3199,7 @@ class ConfigProto(Message):
             """
             return self.__pb__.disable_functional_ops_lowering
 
-        @property
+        @_rt.plain_property
         def xla_prefer_single_graph_cluster(self) -> bool:
             """Ask XLA to compile the graph as one piece where it can.
 
@@ -3222,7 +3222,7 @@ class ConfigProto(Message):
         def coordination_config_or_none(self) -> CoordinationServiceConfig | None:
             return _rt.read_or_none(self, 23)
 
-        @property
+        @_rt.plain_property
         def disable_optimize_for_static_graph(self) -> bool:
             """Never assume that the graph is final, even where TensorFlow would by
             itself. Compare `optimize_for_static_graph`.
@@ -3231,7 +3231,7 @@ class ConfigProto(Message):
             """
             return self.__pb__.disable_optimize_for_static_graph
 
-        @property
+        @_rt.plain_property
         def disable_eager_executor_streaming_enqueue(self) -> bool:
             """Send eager operations to remote workers one request at a time, not as a
             stream.
@@ -3286,7 +3286,7 @@ class ConfigProto(Message):
         def clear_device_count(self) -> Self:
             return _rt.clear(self, "device_count")
 
-        @property
+        @_rt.plain_property
         def intra_op_parallelism_threads(self) -> int:
             """Threads that one operation, such as a matrix product, can spread over. 0
             lets TensorFlow decide.
@@ -3311,7 +3311,7 @@ class ConfigProto(Message):
         def clear_intra_op_parallelism_threads(self) -> Self:
             return _rt.clear(self, "intra_op_parallelism_threads")
 
-        @property
+        @_rt.plain_property
         def inter_op_parallelism_threads(self) -> int:
             """Threads that run independent operations side by side. 0 lets TensorFlow
             decide; a negative number runs them in the caller's thread.
@@ -3336,7 +3336,7 @@ class ConfigProto(Message):
         def clear_inter_op_parallelism_threads(self) -> Self:
             return _rt.clear(self, "inter_op_parallelism_threads")
 
-        @property
+        @_rt.plain_property
         def use_per_session_threads(self) -> bool:
             """Give the session its own threads instead of the process's shared ones.
             `session_inter_op_thread_pool` is the newer way.
@@ -3433,7 +3433,7 @@ class ConfigProto(Message):
         def clear_session_inter_op_thread_pool(self) -> Self:
             return _rt.clear(self, "session_inter_op_thread_pool")
 
-        @property
+        @_rt.plain_property
         def placement_period(self) -> int:
             """Steps between reassignments of nodes to devices during warm-up.
 
@@ -3578,7 +3578,7 @@ class ConfigProto(Message):
         def clear_pluggable_device_options(self) -> Self:
             return _rt.clear(self, "pluggable_device_options")
 
-        @property
+        @_rt.plain_property
         def allow_soft_placement(self) -> bool:
             """When an operation cannot run on the device that it asks for, run it on
             another instead of failing.
@@ -3603,7 +3603,7 @@ class ConfigProto(Message):
         def clear_allow_soft_placement(self) -> Self:
             return _rt.clear(self, "allow_soft_placement")
 
-        @property
+        @_rt.plain_property
         def log_device_placement(self) -> bool:
             """Log the device that each operation is assigned to.
 
@@ -3664,7 +3664,7 @@ class ConfigProto(Message):
         def clear_graph_options(self) -> Self:
             return _rt.clear(self, "graph_options")
 
-        @property
+        @_rt.plain_property
         def operation_timeout_in_ms(self) -> int:
             """Time allowed for a blocking call, in milliseconds, unless the call sets its
             own. 0 sets no limit.
@@ -3765,7 +3765,7 @@ class ConfigProto(Message):
         def clear_cluster_def(self) -> Self:
             return _rt.clear(self, "cluster_def")
 
-        @property
+        @_rt.plain_property
         def isolate_session_state(self) -> bool:
             """Keep this session's variables and other resources apart from those of other
             sessions on the same servers.
@@ -3790,7 +3790,7 @@ class ConfigProto(Message):
         def clear_isolate_session_state(self) -> Self:
             return _rt.clear(self, "isolate_session_state")
 
-        @property
+        @_rt.plain_property
         def share_cluster_devices_in_session(self) -> bool:
             """Tell each worker about all of the cluster's devices, not only its own.
 
@@ -3866,7 +3866,7 @@ class ConfigProto(Message):
         """
         return self.__kept__.get(1) or _rt.read_once(self, 1)
 
-    @property
+    @_rt.plain_property
     def intra_op_parallelism_threads(self) -> int:
         """Threads that one operation, such as a matrix product, can spread over. 0
         lets TensorFlow decide.
@@ -3875,7 +3875,7 @@ class ConfigProto(Message):
         """
         return self.__pb__.intra_op_parallelism_threads
 
-    @property
+    @_rt.plain_property
     def inter_op_parallelism_threads(self) -> int:
         """Threads that run independent operations side by side. 0 lets TensorFlow
         decide; a negative number runs them in the caller's thread.
@@ -3884,7 +3884,7 @@ class ConfigProto(Message):
         """
         return self.__pb__.inter_op_parallelism_threads
 
-    @property
+    @_rt.plain_property
     def use_per_session_threads(self) -> bool:
         """Give the session its own threads instead of the process's shared ones.
         `session_inter_op_thread_pool` is the newer way.
@@ -3902,7 +3902,7 @@ class ConfigProto(Message):
         """
         return self.__kept__.get(12) or _rt.read_once(self, 12)
 
-    @property
+    @_rt.plain_property
     def placement_period(self) -> int:
         """Steps between reassignments of nodes to devices during warm-up.
 
@@ -3949,7 +3949,7 @@ class ConfigProto(Message):
     def pluggable_device_options_or_none(self) -> GPUOptions | None:
         return _rt.read_or_none(self, 18)
 
-    @property
+    @_rt.plain_property
     def allow_soft_placement(self) -> bool:
         """When an operation cannot run on the device that it asks for, run it on
         another instead of failing.
@@ -3958,7 +3958,7 @@ class ConfigProto(Message):
         """
         return self.__pb__.allow_soft_placement
 
-    @property
+    @_rt.plain_property
     def log_device_placement(self) -> bool:
         """Log the device that each operation is assigned to.
 
@@ -3981,7 +3981,7 @@ class ConfigProto(Message):
     def graph_options_or_none(self) -> GraphOptions | None:
         return _rt.read_or_none(self, 10)
 
-    @property
+    @_rt.plain_property
     def operation_timeout_in_ms(self) -> int:
         """Time allowed for a blocking call, in milliseconds, unless the call sets its
         own. 0 sets no limit.
@@ -4020,7 +4020,7 @@ class ConfigProto(Message):
     def cluster_def_or_none(self) -> ClusterDef | None:
         return _rt.read_or_none(self, 14)
 
-    @property
+    @_rt.plain_property
     def isolate_session_state(self) -> bool:
         """Keep this session's variables and other resources apart from those of other
         sessions on the same servers.
@@ -4029,7 +4029,7 @@ class ConfigProto(Message):
         """
         return self.__pb__.isolate_session_state
 
-    @property
+    @_rt.plain_property
     def share_cluster_devices_in_session(self) -> bool:
         """Tell each worker about all of the cluster's devices, not only its own.
 

@@ -27,7 +27,7 @@ class CoordinatedJob(Message):
 
         __slots__ = ()
 
-        @property
+        @_rt.plain_property
         def name(self) -> str:
             """The job's name, such as "worker".
 
@@ -50,7 +50,7 @@ class CoordinatedJob(Message):
         def clear_name(self) -> Self:
             return _rt.clear(self, "name")
 
-        @property
+        @_rt.plain_property
         def num_tasks(self) -> int:
             """How many of its tasks are expected to join.
 
@@ -73,7 +73,7 @@ class CoordinatedJob(Message):
         def clear_num_tasks(self) -> Self:
             return _rt.clear(self, "num_tasks")
 
-    @property
+    @_rt.plain_property
     def name(self) -> str:
         """The job's name, such as "worker".
 
@@ -81,7 +81,7 @@ class CoordinatedJob(Message):
         """
         return self.__pb__.name
 
-    @property
+    @_rt.plain_property
     def num_tasks(self) -> int:
         """How many of its tasks are expected to join.
 
@@ -123,7 +123,7 @@ class CoordinationServiceConfig(Message):
 
         __slots__ = ()
 
-        @property
+        @_rt.plain_property
         def service_type(self) -> str:
             """The implementation to use, such as "standalone". Empty for no service.
 
@@ -146,7 +146,7 @@ class CoordinationServiceConfig(Message):
         def clear_service_type(self) -> Self:
             return _rt.clear(self, "service_type")
 
-        @property
+        @_rt.plain_property
         def service_leader(self) -> str:
             """The task that hosts the service, such as "/job:worker/replica:0/task:0".
 
@@ -169,7 +169,7 @@ class CoordinationServiceConfig(Message):
         def clear_service_leader(self) -> Self:
             return _rt.clear(self, "service_leader")
 
-        @property
+        @_rt.plain_property
         def enable_health_check(self) -> bool:
             """Watch the tasks' heartbeats in order to detect failures.
 
@@ -192,7 +192,7 @@ class CoordinationServiceConfig(Message):
         def clear_enable_health_check(self) -> Self:
             return _rt.clear(self, "enable_health_check")
 
-        @property
+        @_rt.plain_property
         def cluster_register_timeout_in_ms(self) -> int:
             """Time allowed for all tasks to join, in milliseconds.
 
@@ -215,7 +215,7 @@ class CoordinationServiceConfig(Message):
         def clear_cluster_register_timeout_in_ms(self) -> Self:
             return _rt.clear(self, "cluster_register_timeout_in_ms")
 
-        @property
+        @_rt.plain_property
         def cluster_register_with_barrier(self) -> bool:
             """Hold each joining task until all the others have joined too.
 
@@ -238,7 +238,7 @@ class CoordinationServiceConfig(Message):
         def clear_cluster_register_with_barrier(self) -> Self:
             return _rt.clear(self, "cluster_register_with_barrier")
 
-        @property
+        @_rt.plain_property
         def heartbeat_timeout_in_ms(self) -> int:
             """A task that is silent for this many milliseconds counts as failed.
 
@@ -324,7 +324,7 @@ class CoordinationServiceConfig(Message):
         def clear_coordinated_job_list(self) -> Self:
             return _rt.clear(self, "coordinated_job_list")
 
-        @property
+        @_rt.plain_property
         def shutdown_barrier_timeout_in_ms(self) -> int:
             """How long a stopping task waits for the others, in milliseconds. With 0,
             tasks leave one by one.
@@ -349,7 +349,7 @@ class CoordinationServiceConfig(Message):
         def clear_shutdown_barrier_timeout_in_ms(self) -> Self:
             return _rt.clear(self, "shutdown_barrier_timeout_in_ms")
 
-        @property
+        @_rt.plain_property
         def agent_destruction_without_shutdown(self) -> bool:
             """Do not tell the service when a task's agent is destroyed; the missing
             heartbeats reveal it later. Meant for tests.
@@ -415,7 +415,7 @@ class CoordinationServiceConfig(Message):
         def clear_recoverable_jobs(self) -> Self:
             return _rt.clear(self, "recoverable_jobs")
 
-        @property
+        @_rt.plain_property
         def allow_new_incarnation_to_reconnect(self) -> bool:
             """Let a restarted task join again in place of its earlier self.
 
@@ -438,7 +438,7 @@ class CoordinationServiceConfig(Message):
         def clear_allow_new_incarnation_to_reconnect(self) -> Self:
             return _rt.clear(self, "allow_new_incarnation_to_reconnect")
 
-        @property
+        @_rt.plain_property
         def force_disable(self) -> bool:
             """Keep the service off even where TensorFlow would start it by itself.
 
@@ -461,7 +461,7 @@ class CoordinationServiceConfig(Message):
         def clear_force_disable(self) -> Self:
             return _rt.clear(self, "force_disable")
 
-        @property
+        @_rt.plain_property
         def poll_for_error_from_service_at_startup(self) -> bool:
             """From the start, have tasks ask the service for errors instead of waiting
             for it to call them.
@@ -486,7 +486,7 @@ class CoordinationServiceConfig(Message):
         def clear_poll_for_error_from_service_at_startup(self) -> Self:
             return _rt.clear(self, "poll_for_error_from_service_at_startup")
 
-    @property
+    @_rt.plain_property
     def service_type(self) -> str:
         """The implementation to use, such as "standalone". Empty for no service.
 
@@ -494,7 +494,7 @@ class CoordinationServiceConfig(Message):
         """
         return self.__pb__.service_type
 
-    @property
+    @_rt.plain_property
     def service_leader(self) -> str:
         """The task that hosts the service, such as "/job:worker/replica:0/task:0".
 
@@ -502,7 +502,7 @@ class CoordinationServiceConfig(Message):
         """
         return self.__pb__.service_leader
 
-    @property
+    @_rt.plain_property
     def enable_health_check(self) -> bool:
         """Watch the tasks' heartbeats in order to detect failures.
 
@@ -510,7 +510,7 @@ class CoordinationServiceConfig(Message):
         """
         return self.__pb__.enable_health_check
 
-    @property
+    @_rt.plain_property
     def cluster_register_timeout_in_ms(self) -> int:
         """Time allowed for all tasks to join, in milliseconds.
 
@@ -518,7 +518,7 @@ class CoordinationServiceConfig(Message):
         """
         return self.__pb__.cluster_register_timeout_in_ms
 
-    @property
+    @_rt.plain_property
     def cluster_register_with_barrier(self) -> bool:
         """Hold each joining task until all the others have joined too.
 
@@ -526,7 +526,7 @@ class CoordinationServiceConfig(Message):
         """
         return self.__pb__.cluster_register_with_barrier
 
-    @property
+    @_rt.plain_property
     def heartbeat_timeout_in_ms(self) -> int:
         """A task that is silent for this many milliseconds counts as failed.
 
@@ -542,7 +542,7 @@ class CoordinationServiceConfig(Message):
         """
         return self.__kept__.get(10) or _rt.read_once(self, 10)
 
-    @property
+    @_rt.plain_property
     def shutdown_barrier_timeout_in_ms(self) -> int:
         """How long a stopping task waits for the others, in milliseconds. With 0,
         tasks leave one by one.
@@ -551,7 +551,7 @@ class CoordinationServiceConfig(Message):
         """
         return self.__pb__.shutdown_barrier_timeout_in_ms
 
-    @property
+    @_rt.plain_property
     def agent_destruction_without_shutdown(self) -> bool:
         """Do not tell the service when a task's agent is destroyed; the missing
         heartbeats reveal it later. Meant for tests.
@@ -568,7 +568,7 @@ class CoordinationServiceConfig(Message):
         """
         return self.__kept__.get(9) or _rt.read_once(self, 9)
 
-    @property
+    @_rt.plain_property
     def allow_new_incarnation_to_reconnect(self) -> bool:
         """Let a restarted task join again in place of its earlier self.
 
@@ -576,7 +576,7 @@ class CoordinationServiceConfig(Message):
         """
         return self.__pb__.allow_new_incarnation_to_reconnect
 
-    @property
+    @_rt.plain_property
     def force_disable(self) -> bool:
         """Keep the service off even where TensorFlow would start it by itself.
 
@@ -584,7 +584,7 @@ class CoordinationServiceConfig(Message):
         """
         return self.__pb__.force_disable
 
-    @property
+    @_rt.plain_property
     def poll_for_error_from_service_at_startup(self) -> bool:
         """From the start, have tasks ask the service for errors instead of waiting
         for it to call them.

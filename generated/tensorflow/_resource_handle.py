@@ -136,7 +136,7 @@ class ResourceHandleProto(Message):
 
         __slots__ = ()
 
-        @property
+        @_rt.plain_property
         def device(self) -> str:
             """Full name of the device where the resource lives.
 
@@ -159,7 +159,7 @@ class ResourceHandleProto(Message):
         def clear_device(self) -> Self:
             return _rt.clear(self, "device")
 
-        @property
+        @_rt.plain_property
         def container(self) -> str:
             """The group of resources, on that device, that it belongs to.
 
@@ -182,7 +182,7 @@ class ResourceHandleProto(Message):
         def clear_container(self) -> Self:
             return _rt.clear(self, "container")
 
-        @property
+        @_rt.plain_property
         def name(self) -> str:
             """Identifies the resource within its container.
 
@@ -205,7 +205,7 @@ class ResourceHandleProto(Message):
         def clear_name(self) -> Self:
             return _rt.clear(self, "name")
 
-        @property
+        @_rt.plain_property
         def hash_code(self) -> int:
             """Fingerprint of the resource's C++ type. Do not compare it across runs or
             devices.
@@ -230,7 +230,7 @@ class ResourceHandleProto(Message):
         def clear_hash_code(self) -> Self:
             return _rt.clear(self, "hash_code")
 
-        @property
+        @_rt.plain_property
         def maybe_type_name(self) -> str:
             """Readable name of that type, where the build has one. For debugging.
 
@@ -324,7 +324,7 @@ class ResourceHandleProto(Message):
         def clear_dtypes_and_shapes(self) -> Self:
             return _rt.clear(self, "dtypes_and_shapes")
 
-    @property
+    @_rt.plain_property
     def device(self) -> str:
         """Full name of the device where the resource lives.
 
@@ -332,7 +332,7 @@ class ResourceHandleProto(Message):
         """
         return self.__pb__.device
 
-    @property
+    @_rt.plain_property
     def container(self) -> str:
         """The group of resources, on that device, that it belongs to.
 
@@ -340,7 +340,7 @@ class ResourceHandleProto(Message):
         """
         return self.__pb__.container
 
-    @property
+    @_rt.plain_property
     def name(self) -> str:
         """Identifies the resource within its container.
 
@@ -348,7 +348,7 @@ class ResourceHandleProto(Message):
         """
         return self.__pb__.name
 
-    @property
+    @_rt.plain_property
     def hash_code(self) -> int:
         """Fingerprint of the resource's C++ type. Do not compare it across runs or
         devices.
@@ -357,7 +357,7 @@ class ResourceHandleProto(Message):
         """
         return self.__pb__.hash_code
 
-    @property
+    @_rt.plain_property
     def maybe_type_name(self) -> str:
         """Readable name of that type, where the build has one. For debugging.
 

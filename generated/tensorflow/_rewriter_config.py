@@ -32,7 +32,7 @@ class AutoParallelOptions(Message):
 
         __slots__ = ()
 
-        @property
+        @_rt.plain_property
         def enable(self) -> bool:
             """Run the pass.
 
@@ -55,7 +55,7 @@ class AutoParallelOptions(Message):
         def clear_enable(self) -> Self:
             return _rt.clear(self, "enable")
 
-        @property
+        @_rt.plain_property
         def num_replicas(self) -> int:
             """How many copies of the graph to make.
 
@@ -78,7 +78,7 @@ class AutoParallelOptions(Message):
         def clear_num_replicas(self) -> Self:
             return _rt.clear(self, "num_replicas")
 
-    @property
+    @_rt.plain_property
     def enable(self) -> bool:
         """Run the pass.
 
@@ -86,7 +86,7 @@ class AutoParallelOptions(Message):
         """
         return self.__pb__.enable
 
-    @property
+    @_rt.plain_property
     def num_replicas(self) -> int:
         """How many copies of the graph to make.
 
@@ -287,7 +287,7 @@ class RewriterConfig(Message):
 
             __slots__ = ()
 
-            @property
+            @_rt.plain_property
             def name(self) -> str:
                 """The name under which the pass is registered.
 
@@ -357,7 +357,7 @@ class RewriterConfig(Message):
             def clear_parameter_map(self) -> Self:
                 return _rt.clear(self, "parameter_map")
 
-        @property
+        @_rt.plain_property
         def name(self) -> str:
             """The name under which the pass is registered.
 
@@ -605,7 +605,7 @@ class RewriterConfig(Message):
         def clear_debug_stripper(self) -> Self:
             return _rt.clear(self, "debug_stripper")
 
-        @property
+        @_rt.plain_property
         def disable_model_pruning(self) -> bool:
             """Skip the pass that removes unused and pass-through nodes.
 
@@ -782,7 +782,7 @@ class RewriterConfig(Message):
         def clear_auto_mixed_precision_cpu(self) -> Self:
             return _rt.clear(self, "auto_mixed_precision_cpu")
 
-        @property
+        @_rt.plain_property
         def disable_meta_optimizer(self) -> bool:
             """Turn Grappler off altogether, whatever the other fields say.
 
@@ -805,7 +805,7 @@ class RewriterConfig(Message):
         def clear_disable_meta_optimizer(self) -> Self:
             return _rt.clear(self, "disable_meta_optimizer")
 
-        @property
+        @_rt.plain_property
         def disable_tfg_optimizer(self) -> bool:
             """Skip the passes that work on TFG, the graph's MLIR form.
 
@@ -894,7 +894,7 @@ class RewriterConfig(Message):
         def clear_meta_optimizer_iterations(self) -> Self:
             return _rt.clear(self, "meta_optimizer_iterations")
 
-        @property
+        @_rt.plain_property
         def min_graph_nodes(self) -> int:
             """Graphs with fewer nodes are left as they are. 0 lets TensorFlow decide; a
             negative number optimizes every graph.
@@ -919,7 +919,7 @@ class RewriterConfig(Message):
         def clear_min_graph_nodes(self) -> Self:
             return _rt.clear(self, "min_graph_nodes")
 
-        @property
+        @_rt.plain_property
         def experimental_disable_compressed_tensor_optimization(self) -> bool:
             """Do not shorten constants that repeat the same value.
 
@@ -946,7 +946,7 @@ class RewriterConfig(Message):
                 self, "experimental_disable_compressed_tensor_optimization"
             )
 
-        @property
+        @_rt.plain_property
         def experimental_disable_folding_quantization_emulation(self) -> bool:
             """Keep operations that simulate quantization out of constant folding, so that
             a later tool can still find them.
@@ -995,7 +995,7 @@ class RewriterConfig(Message):
         def clear_memory_optimization(self) -> Self:
             return _rt.clear(self, "memory_optimization")
 
-        @property
+        @_rt.plain_property
         def memory_optimizer_target_node_name_scope(self) -> str:
             """The name scope of the nodes whose inputs may be recomputed. Empty means
             "gradients/".
@@ -1020,7 +1020,7 @@ class RewriterConfig(Message):
         def clear_memory_optimizer_target_node_name_scope(self) -> Self:
             return _rt.clear(self, "memory_optimizer_target_node_name_scope")
 
-        @property
+        @_rt.plain_property
         def meta_optimizer_timeout_ms(self) -> int:
             """Time allowed for optimizing one graph, in milliseconds. 0 or less sets no
             limit.
@@ -1085,7 +1085,7 @@ class RewriterConfig(Message):
         def clear_auto_parallel(self) -> Self:
             return _rt.clear(self, "auto_parallel")
 
-        @property
+        @_rt.plain_property
         def fail_on_optimizer_errors(self) -> bool:
             """Report a failing pass as an error instead of carrying on without it.
 
@@ -1437,7 +1437,7 @@ class RewriterConfig(Message):
         """
         return self.__type__.enums[11][self.__pb__.debug_stripper]
 
-    @property
+    @_rt.plain_property
     def disable_model_pruning(self) -> bool:
         """Skip the pass that removes unused and pass-through nodes.
 
@@ -1505,7 +1505,7 @@ class RewriterConfig(Message):
         """
         return self.__type__.enums[29][self.__pb__.auto_mixed_precision_cpu]
 
-    @property
+    @_rt.plain_property
     def disable_meta_optimizer(self) -> bool:
         """Turn Grappler off altogether, whatever the other fields say.
 
@@ -1513,7 +1513,7 @@ class RewriterConfig(Message):
         """
         return self.__pb__.disable_meta_optimizer
 
-    @property
+    @_rt.plain_property
     def disable_tfg_optimizer(self) -> bool:
         """Skip the passes that work on TFG, the graph's MLIR form.
 
@@ -1545,7 +1545,7 @@ class RewriterConfig(Message):
         """
         return self.__type__.enums[12][self.__pb__.meta_optimizer_iterations]
 
-    @property
+    @_rt.plain_property
     def min_graph_nodes(self) -> int:
         """Graphs with fewer nodes are left as they are. 0 lets TensorFlow decide; a
         negative number optimizes every graph.
@@ -1554,7 +1554,7 @@ class RewriterConfig(Message):
         """
         return self.__pb__.min_graph_nodes
 
-    @property
+    @_rt.plain_property
     def experimental_disable_compressed_tensor_optimization(self) -> bool:
         """Do not shorten constants that repeat the same value.
 
@@ -1562,7 +1562,7 @@ class RewriterConfig(Message):
         """
         return self.__pb__.experimental_disable_compressed_tensor_optimization
 
-    @property
+    @_rt.plain_property
     def experimental_disable_folding_quantization_emulation(self) -> bool:
         """Keep operations that simulate quantization out of constant folding, so that
         a later tool can still find them.
@@ -1579,7 +1579,7 @@ class RewriterConfig(Message):
         """
         return self.__type__.enums[4][self.__pb__.memory_optimization]
 
-    @property
+    @_rt.plain_property
     def memory_optimizer_target_node_name_scope(self) -> str:
         """The name scope of the nodes whose inputs may be recomputed. Empty means
         "gradients/".
@@ -1588,7 +1588,7 @@ class RewriterConfig(Message):
         """
         return self.__pb__.memory_optimizer_target_node_name_scope
 
-    @property
+    @_rt.plain_property
     def meta_optimizer_timeout_ms(self) -> int:
         """Time allowed for optimizing one graph, in milliseconds. 0 or less sets no
         limit.
@@ -1612,7 +1612,7 @@ class RewriterConfig(Message):
     def auto_parallel_or_none(self) -> AutoParallelOptions | None:
         return _rt.read_or_none(self, 5)
 
-    @property
+    @_rt.plain_property
     def fail_on_optimizer_errors(self) -> bool:
         """Report a failing pass as an error instead of carrying on without it.
 

@@ -30,7 +30,7 @@ class RPCOptions(Message):
 
         __slots__ = ()
 
-        @property
+        @_rt.plain_property
         def use_rpc_for_inprocess_master(self) -> bool:
             """Go through RPC even to a master in the same process. Useful for testing the
             RPC layer.
@@ -55,7 +55,7 @@ class RPCOptions(Message):
         def clear_use_rpc_for_inprocess_master(self) -> Self:
             return _rt.clear(self, "use_rpc_for_inprocess_master")
 
-        @property
+        @_rt.plain_property
         def compression_algorithm(self) -> str:
             """How to compress traffic: "deflate" or "gzip". Empty for no compression.
 
@@ -78,7 +78,7 @@ class RPCOptions(Message):
         def clear_compression_algorithm(self) -> Self:
             return _rt.clear(self, "compression_algorithm")
 
-        @property
+        @_rt.plain_property
         def compression_level(self) -> int:
             """How hard `compression_algorithm` works, from 0 (not at all) to 3.
 
@@ -101,7 +101,7 @@ class RPCOptions(Message):
         def clear_compression_level(self) -> Self:
             return _rt.clear(self, "compression_level")
 
-        @property
+        @_rt.plain_property
         def cache_rpc_response(self) -> bool:
             """Keep sent tensors until they are acknowledged, so that a request for one
             can be retried after a network error.
@@ -126,7 +126,7 @@ class RPCOptions(Message):
         def clear_cache_rpc_response(self) -> Self:
             return _rt.clear(self, "cache_rpc_response")
 
-        @property
+        @_rt.plain_property
         def disable_session_connection_sharing(self) -> bool:
             """Give each new channel a TCP connection of its own.
 
@@ -149,7 +149,7 @@ class RPCOptions(Message):
         def clear_disable_session_connection_sharing(self) -> Self:
             return _rt.clear(self, "disable_session_connection_sharing")
 
-        @property
+        @_rt.plain_property
         def num_channels_per_target(self) -> int:
             """Channels to open to each peer. More than one can help to fill a fast link.
 
@@ -172,7 +172,7 @@ class RPCOptions(Message):
         def clear_num_channels_per_target(self) -> Self:
             return _rt.clear(self, "num_channels_per_target")
 
-    @property
+    @_rt.plain_property
     def use_rpc_for_inprocess_master(self) -> bool:
         """Go through RPC even to a master in the same process. Useful for testing the
         RPC layer.
@@ -181,7 +181,7 @@ class RPCOptions(Message):
         """
         return self.__pb__.use_rpc_for_inprocess_master
 
-    @property
+    @_rt.plain_property
     def compression_algorithm(self) -> str:
         """How to compress traffic: "deflate" or "gzip". Empty for no compression.
 
@@ -189,7 +189,7 @@ class RPCOptions(Message):
         """
         return self.__pb__.compression_algorithm
 
-    @property
+    @_rt.plain_property
     def compression_level(self) -> int:
         """How hard `compression_algorithm` works, from 0 (not at all) to 3.
 
@@ -197,7 +197,7 @@ class RPCOptions(Message):
         """
         return self.__pb__.compression_level
 
-    @property
+    @_rt.plain_property
     def cache_rpc_response(self) -> bool:
         """Keep sent tensors until they are acknowledged, so that a request for one
         can be retried after a network error.
@@ -206,7 +206,7 @@ class RPCOptions(Message):
         """
         return self.__pb__.cache_rpc_response
 
-    @property
+    @_rt.plain_property
     def disable_session_connection_sharing(self) -> bool:
         """Give each new channel a TCP connection of its own.
 
@@ -214,7 +214,7 @@ class RPCOptions(Message):
         """
         return self.__pb__.disable_session_connection_sharing
 
-    @property
+    @_rt.plain_property
     def num_channels_per_target(self) -> int:
         """Channels to open to each peer. More than one can help to fill a fast link.
 

@@ -109,7 +109,7 @@ class TensorProto(Message):
         def clear_tensor_shape(self) -> Self:
             return _rt.clear(self, "tensor_shape")
 
-        @property
+        @_rt.plain_property
         def version_number(self) -> int:
             """Revision of this encoding. In revision 0, a `_val` list with one element
             fills the whole tensor.
@@ -134,7 +134,7 @@ class TensorProto(Message):
         def clear_version_number(self) -> Self:
             return _rt.clear(self, "version_number")
 
-        @property
+        @_rt.plain_property
         def tensor_content(self) -> bytes:
             """All elements as raw bytes: the compact choice for large tensors.
 
@@ -738,7 +738,7 @@ class TensorProto(Message):
         def clear_uint64_val(self) -> Self:
             return _rt.clear(self, "uint64_val")
 
-        @property
+        @_rt.plain_property
         def float8_val(self) -> bytes:
             """Elements of the `DT_FLOAT8_` types, one byte each.
 
@@ -784,7 +784,7 @@ class TensorProto(Message):
     def tensor_shape_or_none(self) -> TensorShapeProto | None:
         return _rt.read_or_none(self, 2)
 
-    @property
+    @_rt.plain_property
     def version_number(self) -> int:
         """Revision of this encoding. In revision 0, a `_val` list with one element
         fills the whole tensor.
@@ -793,7 +793,7 @@ class TensorProto(Message):
         """
         return self.__pb__.version_number
 
-    @property
+    @_rt.plain_property
     def tensor_content(self) -> bytes:
         """All elements as raw bytes: the compact choice for large tensors.
 
@@ -905,7 +905,7 @@ class TensorProto(Message):
         """
         return self.__kept__.get(17) or _rt.read_once(self, 17)
 
-    @property
+    @_rt.plain_property
     def float8_val(self) -> bytes:
         """Elements of the `DT_FLOAT8_` types, one byte each.
 
@@ -936,7 +936,7 @@ class VariantTensorDataProto(Message):
 
         __slots__ = ()
 
-        @property
+        @_rt.plain_property
         def type_name(self) -> str:
             """The registered type that can decode this element.
 
@@ -959,7 +959,7 @@ class VariantTensorDataProto(Message):
         def clear_type_name(self) -> Self:
             return _rt.clear(self, "type_name")
 
-        @property
+        @_rt.plain_property
         def metadata(self) -> bytes:
             """The element's state other than its tensors, in that type's own encoding.
 
@@ -1034,7 +1034,7 @@ class VariantTensorDataProto(Message):
         def clear_tensors(self) -> Self:
             return _rt.clear(self, "tensors")
 
-    @property
+    @_rt.plain_property
     def type_name(self) -> str:
         """The registered type that can decode this element.
 
@@ -1042,7 +1042,7 @@ class VariantTensorDataProto(Message):
         """
         return self.__pb__.type_name
 
-    @property
+    @_rt.plain_property
     def metadata(self) -> bytes:
         """The element's state other than its tensors, in that type's own encoding.
 

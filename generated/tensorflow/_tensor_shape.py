@@ -39,7 +39,7 @@ class TensorShapeProto(Message):
 
             __slots__ = ()
 
-            @property
+            @_rt.plain_property
             def size(self) -> int:
                 """Length of the axis, or -1 if it is not known.
 
@@ -62,7 +62,7 @@ class TensorShapeProto(Message):
             def clear_size(self) -> Self:
                 return _rt.clear(self, "size")
 
-            @property
+            @_rt.plain_property
             def name(self) -> str:
                 """A label for the axis. May be empty.
 
@@ -85,7 +85,7 @@ class TensorShapeProto(Message):
             def clear_name(self) -> Self:
                 return _rt.clear(self, "name")
 
-        @property
+        @_rt.plain_property
         def size(self) -> int:
             """Length of the axis, or -1 if it is not known.
 
@@ -93,7 +93,7 @@ class TensorShapeProto(Message):
             """
             return self.__pb__.size
 
-        @property
+        @_rt.plain_property
         def name(self) -> str:
             """A label for the axis. May be empty.
 
@@ -170,7 +170,7 @@ class TensorShapeProto(Message):
         def clear_dim(self) -> Self:
             return _rt.clear(self, "dim")
 
-        @property
+        @_rt.plain_property
         def unknown_rank(self) -> bool:
             """Not even the number of axes is known. Leave `dim` empty when this is set.
 
@@ -201,7 +201,7 @@ class TensorShapeProto(Message):
         """
         return self.__kept__.get(2) or _rt.read_once(self, 2)
 
-    @property
+    @_rt.plain_property
     def unknown_rank(self) -> bool:
         """Not even the number of axes is known. Leave `dim` empty when this is set.
 

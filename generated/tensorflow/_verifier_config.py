@@ -37,7 +37,7 @@ class VerifierConfig(Message):
 
         __slots__ = ()
 
-        @property
+        @_rt.plain_property
         def verification_timeout_in_ms(self) -> int:
             """Time allowed for all checks together, in milliseconds.
 
@@ -80,7 +80,7 @@ class VerifierConfig(Message):
         def clear_structure_verifier(self) -> Self:
             return _rt.clear(self, "structure_verifier")
 
-    @property
+    @_rt.plain_property
     def verification_timeout_in_ms(self) -> int:
         """Time allowed for all checks together, in milliseconds.
 
