@@ -59,7 +59,7 @@ def split(comment: str, in_note: bool = False) -> list[Block]:
             body = textwrap.dedent("\n".join(lines[start + 1 : i]))
             blocks.append(Block("label", directive[1].capitalize(), 0, True))
             blocks += split(f"{directive[2].strip()}\n{body}", in_note=True)
-        elif directive and "code" in directive[1]:
+        elif directive and "code" in directive[1] and " " not in directive[2].strip():
             i = _indented_end(lines, i + 1, indent + 1)
             blocks += _code(lines[start + 1 : i])
         elif indent > 1 and indent != hanging:

@@ -53,7 +53,7 @@ class Describer:
             for name in [full_name(use.scope, use.name)]
         ]
 
-    def _type(self, kind: str, node: nodes.Message | nodes.Enum, note: str) -> Type:
+    def _type(self, kind: str, node: nodes.Message | nodes.Enum) -> Type:
         ref = node.ref
         return Type(
             kind,
@@ -63,7 +63,6 @@ class Describer:
                 node.comment,
                 ref.deprecated,
                 rename_note(node.name, node.proto_name),
-                note,
             ),
             name=ref.path,
             used_by=self._used_by(ref),
@@ -81,9 +80,7 @@ class Describer:
                 self._prose.cell(value.comment),
             )
             values.append((f"`{value.name}`", str(value.number), description))
-        return self._type("enum", enum, "")._replace(
-            values=values, is_closed=enum.closed
-        )
+        return self._type("enum", enum)._replace(values=values, is_closed=enum.closed)
 
     def message(self, message: nodes.Message) -> Type:
         ref = message.ref
@@ -101,7 +98,7 @@ class Describer:
         alias = f"<code><b>{escape(ref.or_builder)}</b></code>"
         note = rename_note(message.or_builder, f"{message.proto_name}OrBuilder")
         rows.append((alias, "type", _sentences("This message or its builder.", note)))
-        return self._type("message", message, "")._replace(
+        return self._type("message", message)._replace(
             members=self._members(message),
             extensions=[self._extension(e, ref.path) for e in message.extensions],
             nested=[
@@ -154,7 +151,7 @@ class Describer:
             *self._titles(owner.path, name, f"{owner.full_name}.{name}"),
             "oneof",
             "",
-            summary or "At most one of the marked fields is set.",
+            summary or "At most one of these is set:",
             f"{literal(oneof.declaration)} of {', '.join(members)}",
             body,
             self._accessors(oneof),
@@ -190,10 +187,12 @@ class Describer:
     def service(self, service: nodes.Service) -> Type:
         rows = [
             (
-                f"<code><b>{escape(cls.name)}</b></code>",
+                f"`{cls.name}`",
                 f"<code>{self._spell.linked(cls.base)}</code>",
                 _sentences(
-                    support.definition("_grpc", cls.role).doc,
+                    cls.doc.partition("\n")[
+                        0
+                    ],  # Our own summary; the comment follows it.
                     rename_note(cls.name, service.proto_name + cls.role),
                 ),
             )

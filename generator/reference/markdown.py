@@ -8,7 +8,8 @@ users also add these pages to sites of their own.
 import html
 import re
 
-_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "~": "&#126;", "$": "&#36;"}
+_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
+_ENTITIES |= {character: f"&#{ord(character)};" for character in "{}~$"}
 # An underscore inside a word is no emphasis.
 _SPECIAL = re.compile(r"[\\`*{}\[\]|&<>~$_](?<![A-Za-z0-9]_(?=[A-Za-z0-9]))")
 _INVISIBLE = re.compile(

@@ -144,6 +144,6 @@ def support_page() -> dict[str, str]:
             for m in found.methods
         ]
         view = escape(name), found.code, prose.summary_and_body(found.doc)[1], rows
-        (functions if found.kind == "Function" else types).append(view)
+        (functions if found.is_function else types).append(view)
     text = _render("support.md", types=types, functions=functions)
     return {f"{ROOT}/{SUPPORT}": text}

@@ -8,9 +8,9 @@ from .blocks import Block, split
 
 _INLINE = re.compile(
     r"(?=[`:\[hw])(?:"
-    r":(?:ref|repo|option):`(?P<title>[^`<]+)(?:<(?P<label>[^`<>]+)>)?`"
+    r":(?:ref|repo|option):`(?!\s)(?P<title>[^`<]+)(?:<(?P<label>[^`<>]+)>)?`"
     r"|(?<!`)(?:``(?P<double>[^`]+)``|`(?P<single>[^`]+)`)(?!`)"
-    r"|(?<![\w\]])\[(?P<text>[^\[\]]+)\]\[(?P<target>\w+(?:\.\w+)+)\]"
+    r"|(?<![\w\]])\[(?!\s)(?P<text>[^\[\]]+)\]\[(?P<target>\w+(?:\.\w+)+)\]"
     # As code, because a code host would make a link of it, escapes and all.
     r"|\b(?P<url>(?:https?://|www\.)[^\s<>`\"()\[\]]*[\w/])"
     r")"
@@ -18,6 +18,7 @@ _INLINE = re.compile(
 _ENVOY_LABEL = re.compile(r"envoy_v3_api_(?:msg|field|enum)_")
 _SENTENCE_END = re.compile(r"[.!?](?<!\b\w\.\w\.)(?<!etc\.)(?=\s[^a-z])|(?=\n\[#)")
 _MIN_SUMMARY = 20  # More than "Output only." and its like.
+_MAX_SENTENCE = 500  # With the targets of references, which are not shown.
 _MAX_SUMMARY = 240
 
 
@@ -50,12 +51,12 @@ class Prose:
 
     def _summary(self, blocks: list[Block]) -> str:
         text = next((b.text for b in blocks if b.kind in ("text", "item")), "")
-        for end in _SENTENCE_END.finditer(text, _MIN_SUMMARY, _MAX_SUMMARY):
+        for end in _SENTENCE_END.finditer(text, _MIN_SUMMARY, _MAX_SENTENCE):
             sentence = text[: end.end()]
             if _is_whole(sentence):
                 return self._inline(sentence.replace("\n", " "))
         text = text.replace("\n", " ")
-        if len(text) > _MAX_SUMMARY:
+        if len(text) > _MAX_SENTENCE:
             text = text[:_MAX_SUMMARY].rsplit(" ", 1)[0]
             while " " in text and not _is_whole(text):
                 text = text.rsplit(" ", 1)[0]

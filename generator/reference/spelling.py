@@ -49,7 +49,7 @@ class Spelling:
         if module == "proto_or_builder":
             return self._types[name].or_builder, self.url(name)
         if module.startswith(".") and name in support.homes():
-            return name, f"../{SUPPORT}#{support.anchor(name)}"
+            return name, f"../{SUPPORT}#{slug(name)}"
         return name, None
 
     def plain(self, annotation: str) -> str:

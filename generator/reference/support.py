@@ -20,11 +20,10 @@ _SPECIAL_METHODS = ("__init__", "__iter__", "__aiter__", "__await__")
 
 
 class Definition(NamedTuple):
-    kind: str  # "Class", "Function" or "Type"
-    name: str
     doc: str
-    code: str = ""
+    code: str
     methods: tuple[Method, ...] = ()
+    is_function: bool = False
 
 
 @functools.cache
@@ -62,7 +61,7 @@ def _class(module: str, node: ast.ClassDef) -> Definition:
             bases.append(base)
     code = f"class {node.name}({', '.join(bases)})" if bases else ""
     doc = ast.get_docstring(node) or ""
-    return Definition("Class", node.name, doc, code, tuple(methods))
+    return Definition(doc, code, tuple(methods))
 
 
 @functools.cache
@@ -76,10 +75,10 @@ def definition(module: str, name: str) -> Definition:
             case ast.FunctionDef() if node.name == name:
                 method = _method(node)
                 code = f"def {name}({method.parameters}) -> {method.returns}"
-                return Definition("Function", name, method.summary, code)
+                return Definition(method.summary, code, is_function=True)
             case ast.AnnAssign(ast.Name(id), _, ast.expr() as value) if id == name:
                 code = f"{name} = {ast.unparse(value)}"
-                return Definition("Type", name, _docstring(following), code)
+                return Definition(_docstring(following), code)
     for statement in ast.walk(_module(module)):
         if isinstance(statement, ast.ImportFrom) and statement.level == 1:
             if name in [alias.name for alias in statement.names]:
@@ -106,8 +105,3 @@ def homes() -> dict[str, str]:
     )
     also = {name: module for module, names in _ALSO.items() for name in names}
     return dict.fromkeys(["Message", "Builder", *exported], "") | also
-
-
-def anchor(name: str) -> str:
-    """Of a class or type; a function's heading has another word in front."""
-    return f"type-{name.lower()}"
