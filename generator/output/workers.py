@@ -4,8 +4,8 @@ import os
 import signal
 import threading
 import traceback
-from collections.abc import Generator
-from contextlib import closing
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
@@ -64,8 +64,9 @@ def _in_workers(tasks: "list[Task]", count: int) -> "Results":
             worker = multiprocessing.Process(
                 target=_work, args=(tasks, theirs), daemon=True
             )
-            worker.start()
-            workers.append(worker)
+            with _ctrl_c_postponed():
+                worker.start()
+                workers.append(worker)
             pipes.append(ours)
             theirs.close()
             assign(ours)
@@ -87,6 +88,19 @@ def _in_workers(tasks: "list[Task]", count: int) -> "Results":
             worker.kill()
         for worker in workers:
             worker.join()
+
+
+@contextmanager
+def _ctrl_c_postponed() -> Iterator[None]:
+    """A worker inherits this, which covers it until it can ignore the signal."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _work(tasks: "list[Task]", pipe: "Connection") -> None:
