@@ -33,8 +33,10 @@ class Official:
         self.files = [
             self.pool.AddSerializedFile(file.SerializeToString()) for file in files.file
         ]
-        names = [file.name for file in files.file]
-        message_factory.GetMessageClassesForFiles(names, self.pool)
+        messages = [m for f in self.files for m in f.message_types_by_name.values()]
+        for message in messages:
+            message_factory.GetMessageClass(message)
+            messages += message.nested_types
 
     def __getitem__(self, name):
         return message_factory.GetMessageClass(self.pool.FindMessageTypeByName(name))

@@ -47,11 +47,14 @@ def _fill_wrapper(raw: Raw, value: object) -> None:
 
 
 def _fill_any(raw: Raw, value: object) -> None:
-    message = value.build() if isinstance(value, Builder) else value
-    if not isinstance(message, Message):
+    if not isinstance(value, Message | Builder):
         raise mismatch("a message or builder of this package", value)
-    raw.type_url = f"type.googleapis.com/{message.DESCRIPTOR.full_name}"
-    raw.value = message.to_bytes(deterministic=True)
+    # Not `build()`, which may move the very builder that is being written to.
+    kind = value.__type__
+    if kind.can_be_incomplete:
+        kind.require_complete(value.__pb__)
+    raw.type_url = f"type.googleapis.com/{kind.descriptor.full_name}"
+    raw.value = value.__pb__.SerializePartialToString(deterministic=True)
 
 
 def _is_list(value: object) -> bool:

@@ -166,6 +166,8 @@ class _FieldCheck:
             self.sub_builders((), ours, theirs)
         elif isinstance(default, float) and math.isnan(default):
             assert math.isnan(field.default_value)
+        elif isinstance(ours, str) and isinstance(field.default_value, bytes):
+            assert default == field.default_value.decode(errors="replace")
         else:
             assert default == field.default_value and isinstance(default, type(ours))
         if field.has_presence:

@@ -20,11 +20,8 @@ def from_sources(root, out):
 
 def from_all_test_schemas(out):
     root = out.parent / "protos"
-    for folder in [
-        *(SCHEMAS / "awkward").iterdir(),
-        SCHEMAS / "job",
-        SCHEMAS / "kinds",
-    ]:
+    own = [SCHEMAS / name for name in ("job", "kinds", "corners")]
+    for folder in [*(SCHEMAS / "awkward").iterdir(), *own]:
         shutil.copytree(folder, root, dirs_exist_ok=True)
     return from_sources(root, out)
 

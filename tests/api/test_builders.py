@@ -74,6 +74,14 @@ def test_a_builder_can_take_itself():
     assert builder.set_left(builder).build() == Tree(count=1, left=Tree(count=1))
 
 
+def test_a_builder_can_pack_a_part_of_itself():
+    builder = WellKnown.Builder()
+    part = builder.duration_builder()
+    for _ in range(50):
+        builder.add_anys(part)
+    assert len(builder.anys) == 50
+
+
 def test_edit_refuses_a_result_that_would_be_lost():
     with pytest.raises(TypeError, match="kinds.Tree.left: expected the function"):
         Tree.Builder().edit_left(lambda left: left.build())
