@@ -26,8 +26,8 @@ def test_pyright(python, tmp_path, subtests):
 def test_mypy_without_stub_packages(python, tmp_path, subtests):
     report = checkers.mypy(tmp_path, f"--python-executable={python}")
     # The one complaint is about the user's own `import grpc`, and none is about ours.
-    (complaint,) = report[None].splitlines()
-    assert complaint.startswith("cases.py:") and '"grpc"' in complaint
+    places = [line.partition(":")[0] for line in report[None].splitlines()]
+    assert places == ["cases.py"] and '"grpc"' in report[None], report[None]
     for case in checkers.CASES:
         if not case.needs_grpc_stubs:
             with subtests.test(case.name):

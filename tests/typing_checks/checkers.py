@@ -47,6 +47,7 @@ def _by_case(complaints):
     report = defaultdict(str)
     for file, line, text in complaints:
         owner = OWNERS.get(line) if Path(file).name == "cases.py" else None
+        text = " ".join(text.split())
         report[owner] += f"{text}\n" if owner else f"{file}:{line}: {text}\n"
     return report
 
