@@ -15,7 +15,7 @@ _SCRATCH = BUILD / "generation"
 _EDITED = "envoy/config/route/v3/route_components.proto"
 _NEW_FIELD = "added_by_the_benchmark"
 _PEERS = {
-    Library.PB2: "protoc with mypy-protobuf",
+    Library.PB2: "`_pb2` and mypy-protobuf",
     Library.BETTERPROTO: "betterproto2",
 }
 

@@ -13,7 +13,10 @@ from .workspace import BUILD, JOB, Library, Workspace, emptied
 # Linear, with room for noise and for data that outgrows the CPU's caches.
 _LIMIT = 15
 _SCRATCH = BUILD / "growth"
-_FILES, _FIELDS, _CALLS = 100, 300, 1000
+_FILES, _FIELDS, _CALLS = 100, 1000, 1000
+# The accessors of 10,000 fields outgrow the CPU's caches, though each call does no
+# more work, so calls are compared at 100 and 1,000 fields.
+_USED_FIELDS = 100
 
 Samplers = dict[tuple[str, int], Callable[[], float]]
 
@@ -38,9 +41,10 @@ _ON_JOB = {
 }
 
 _WIDE_SETUP = """
+from sys import intern
 from generated.wide import Wide
-names = [f"field_{i}" for i in range(1, n + 1)]
-setters = [f"set_{name}" for name in names]
+names = [intern(f"field_{i}") for i in range(1, n + 1)]
+setters = [intern(f"set_{name}") for name in names]
 values = dict.fromkeys(names, 1)
 """
 _READ_ALL = "\ncount = sum(getattr(wide, name) for name in names)"
@@ -84,7 +88,9 @@ def _generation(workspace: Workspace, rounds: int) -> dict[tuple[str, int], floa
     def cold(schema: Path) -> float:
         return workspace.generate(Library.OURS, schema, emptied(_SCRATCH / "out"))
 
-    samplers: Samplers = {("start-up", 1): partial(cold, _wide_message(1))}
+    # An error here weighs most on the small sizes, so it gets more samples.
+    tiny = _wide_message(1)
+    samplers: Samplers = {("start-up", 1): lambda: min(cold(tiny) for _ in range(4))}
     for label, make, size in (
         ("files: generate", _many_files, _FILES),
         ("fields in a message: generate", _wide_message, _FIELDS),
@@ -101,7 +107,8 @@ def _generation(workspace: Workspace, rounds: int) -> dict[tuple[str, int], floa
 
 def _run_time(workspace: Workspace, rounds: int) -> dict[tuple[str, int], float]:
     groups = [
-        (_wide_message(n), _WIDE_SETUP, _ON_WIDE, n) for n in (_FIELDS, _FIELDS * 10)
+        (_wide_message(n), _WIDE_SETUP, _ON_WIDE, n)
+        for n in (_USED_FIELDS, _USED_FIELDS * 10)
     ]
     groups += [(JOB, _JOB_SETUP, _ON_JOB, n) for n in (_CALLS, _CALLS * 10)]
     samplers: Samplers = {}
@@ -118,7 +125,7 @@ def _run_time(workspace: Workspace, rounds: int) -> dict[tuple[str, int], float]
 
 
 def measure(workspace: Workspace) -> Iterator[Table]:
-    slow, quick = workspace.rounds(5), workspace.rounds(40)
+    slow, quick = workspace.rounds(3), workspace.rounds(40)
     times = _generation(workspace, slow) | _run_time(workspace, quick)
     table = Table(
         "Growth",

@@ -1,5 +1,6 @@
 """Importing one class of a large package, in a new process each time."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -27,16 +28,19 @@ _ROWS = [("import `Bootstrap`", 1.5), ("import it, parse a config, read a field"
 def measure(workspace: Workspace) -> Iterator[Table]:
     configs = Configs(workspace)
     config = configs.merged([configs.longest])
+    in_use: dict[Library, list[float]] = defaultdict(list)
 
-    def sample(library: Library, folder: Path, row: int) -> float:
+    def sample(library: Library, folder: Path) -> float:
         script = _SCRIPT.format(
             module=module(library, PACKAGE, FILE),
             parse=PARSE[library],
             data=config.SerializeToString(),
         )
-        *times, name = run([workspace.python, "-c", script], cwd=folder).split()
+        output = run([workspace.python, "-c", script], cwd=folder)
+        imported, used, name = output.split()
         check(f"import, with {library}", name, config.static_resources.clusters[0].name)
-        return float(times[row])
+        in_use[library].append(float(used))
+        return float(imported)
 
     folders = {
         library: workspace.code(library, workspace.envoy)
@@ -45,13 +49,9 @@ def measure(workspace: Workspace) -> Iterator[Table]:
     }
     progress("Timing imports")
     for library, folder in folders.items():
-        sample(library, folder, 0)  # writes the bytecode
-    rounds = workspace.rounds(25)
-    samplers = {
-        (row, library): partial(sample, library, folder, row)
-        for row in range(len(_ROWS))
-        for library, folder in folders.items()
-    }
+        sample(library, folder)  # writes the bytecode
+    rounds = workspace.rounds(30)
+    samplers = {lib: partial(sample, lib, folder) for lib, folder in folders.items()}
     times = best(samplers, rounds, seconds=4)
     yield ratio_table(
         "Import time",
@@ -59,5 +59,5 @@ def measure(workspace: Workspace) -> Iterator[Table]:
         "interleaved processes, with bytecode cached. The time includes importing the "
         "library's runtime, but not starting Python.",
         _ROWS,
-        [{lib: times[row, lib] for lib in folders} for row in range(len(_ROWS))],
+        [times, {library: min(used) for library, used in in_use.items()}],
     )
