@@ -102,6 +102,13 @@ def test_packages_list_their_names():
     assert not hasattr(kinds, "Shrub")
 
 
+def test_a_module_from_another_run_says_so(tmp_path):
+    shutil.copytree(PACKAGES / "job_pb", tmp_path / "pb")
+    shutil.copytree(PACKAGES / "kinds_pb/kinds", tmp_path / "pb/kinds")
+    result = run(sys.executable, "-c", "from pb.kinds import Tree", cwd=tmp_path)
+    assert "ImportError: kinds/modern.proto is left over" in result.stderr
+
+
 def test_edition_2024_says_which_runtime_it_needs(tmp_path):
     generate(SCHEMAS / "awkward/editions-features", out=tmp_path / "pb")
     script = "from pb.editions_features import Junction; print(Junction().has_tracks())"
