@@ -138,12 +138,9 @@ class _Parser(_official._Parser):  # type: ignore[misc, unused-ignore]
     def explain(self, step: _Step, error: Any) -> Problem:
         descriptor, reason = step.owner.DESCRIPTOR, self.reason(error)
         place = Place(error.GetLine() or 0, error.GetColumn() or 0)
-        unknown = re.search(
-            r'has no field named "(.*)"|^Extension "(.*?)" not|not have extensions',
-            reason,
-        )
+        unknown = re.search(r'has no field named "(.*)"|^Extension "(.*?)" not', reason)
         if unknown:
-            name = unknown[1] or f"[{unknown[2] or '...'}]"
+            name = unknown[1] or f"[{unknown[2]}]"
             parent = self.steps[-2].owner.DESCRIPTOR if len(self.steps) > 2 else None
             place, reason = step.place, causes.unknown_field(descriptor, name, parent)
         elif "another member of oneof" in reason:
@@ -154,6 +151,8 @@ class _Parser(_official._Parser):  # type: ignore[misc, unused-ignore]
             place, reason = step.place, causes.oneof_clash(step.field, other, line)
         elif reason in ('Expected "}".', 'Expected ">".'):
             place, reason = step.place, "the file ends before this message is closed"
+        elif reason == 'Expected ":".':
+            reason = f"expected a colon after {quote(step.token)}"
         elif reason.startswith("Expected identifier or number"):
             reason = f"expected a field name, got {_got(step.token)}"
         return Problem(place if place.line else step.place, reason, self.path())

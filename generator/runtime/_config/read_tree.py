@@ -44,16 +44,18 @@ class TreeReader:
             return []
         own: _Pairs = []
         merged: _Pairs = []
+        merges: dict[Any, Scalar] = {}
+        taken: set[str] = set()
         for key, value in node.pairs:
             if not isinstance(key, Scalar):
                 self.refuse("a name as the key", key, path)
             elif key.text != "<<" or key.style != "plain":
                 own.append((key, value))
-            else:
+            elif self.is_first(merges, "<<", key, join(path, "<<")):
                 for source in value.items if isinstance(value, Sequence) else [value]:
-                    taken = {key.text for key, _ in merged}
                     found = self.pairs(source, path, "a mapping to merge")
                     merged += [pair for pair in found if pair[0].text not in taken]
+                    taken.update(pair[0].text for pair in found)
         overridden = {key.text for key, _ in own} if merged else ()
         return [pair for pair in merged if pair[0].text not in overridden] + own
 

@@ -45,8 +45,8 @@ def _events(text: str) -> Iterator[Any]:
         yield from yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     except yaml.MarkedYAMLError as error:
         place, cause = _place(error.problem_mark), f"invalid YAML: {error.problem}"
-        if error.context and error.context_mark:
-            cause += f" {error.context} from line {error.context_mark.line + 1}"
+        if error.context_mark and (start := error.context_mark.line + 1) != place.line:
+            cause += f" {error.context} from line {start}"
         rest = "".join(text.split("\n")[place.line - 1 : place.line])
         if rest.startswith("\t", place.column - 1):
             cause = "invalid YAML: indent with spaces, not tabs"

@@ -1,0 +1,87 @@
+import math
+from datetime import timedelta
+
+import pytest
+from job_pb.demo.job import Gpu, Job, Priority, Runtime, Volume
+from job_pb.google.protobuf import Any
+from job_pb.protobuilders import Change, diff
+from kinds_pb import protobuilders as kinds_support
+from kinds_pb.kinds import Machine, Tree, WellKnown, addons
+
+
+def lines(a, b):
+    return [str(change) for change in diff(a, b)]
+
+
+def test_changes_hold_the_values_that_accessors_give():
+    a = Job(seed=0, mounts={"d": Volume(path="/a")})
+    b = Job(priority=Priority.PRIORITY_LOW, runtime=Runtime(), mounts={"d": Volume()})
+    assert diff(a, b) == [
+        Change("seed", 0, None),
+        Change("priority", Priority.PRIORITY_UNSPECIFIED, Priority.PRIORITY_LOW),
+        Change("runtime", None, Runtime()),
+        Change('mounts["d"].path', "/a", ""),
+    ]
+    assert diff(a, b)[1].new is Priority.PRIORITY_LOW
+
+
+def test_well_known_types_read_as_values():
+    a = Job(timeout=timedelta(seconds=30), max_retries=1, metadata={"a": [1], "b": 1})
+    b = Job(timeout=timedelta(seconds=1.5), max_retries=0, metadata={"a": [1, None]})
+    assert lines(a, b) == [
+        "timeout: 30s -> 1.500s",
+        "max_retries: 1 -> 0",
+        'metadata["a"][1]: (none) -> null',
+        'metadata["b"]: 1 -> (none)',
+    ]
+
+
+def test_it_looks_inside_any():
+    def holding(payload):
+        return Job(typed_config=Any.pack(Any.pack(payload)))
+
+    a, b = holding(Gpu(count=1)), holding(Gpu(count=1, memory_fraction=0.1))
+    assert lines(a, b) == ["typed_config.memory_fraction: 0.0 -> 0.1"]
+    (change,) = diff(a, holding(Volume()))
+    assert change.path == "typed_config" and change.new.holds(Volume)
+
+
+def test_any_is_compared_by_meaning_where_its_type_is_known():
+    def holding(name, data):
+        return Job(typed_config=Any(type_url=f"x/{name}", value=data))
+
+    one, other = b"\x0a\1a\x10\1", b"\x10\1\x0a\1a"
+    assert diff(holding("demo.job.Gpu", one), holding("demo.job.Gpu", other)) == []
+    assert len(diff(holding("no.Such", one), holding("no.Such", other))) == 1
+
+
+def test_an_insertion_does_not_change_what_follows():
+    assert lines(Job(args=[*"abcde"]), Job(args=[*"axbce"])) == [
+        'args[1]: (none) -> "x"',
+        'args[3]: "d" -> (none)',
+    ]
+    many = [str(number) for number in range(5000)]
+    assert len(diff(Job(args=many), Job(args=["x", *many]))) == 1
+
+
+def test_floats():
+    nan = Job(learning_rate=math.nan)
+    assert diff(nan, Job(learning_rate=-math.nan)) == []
+    assert lines(Job(learning_rate=-0.0), Job()) == ["learning_rate: -0.0 -> 0.0"]
+
+
+def test_extensions_unknown_fields_and_bad_text_count():
+    def paths(a, b):
+        return [change.path for change in kinds_support.diff(a, b)]
+
+    aged = kinds_support.set_extension(Machine.Builder(), addons.age, 1).build()
+    assert paths(Machine(), aged) == ["[kinds.addons.age]"]
+    newer = WellKnown(any=Tree.from_bytes(b"\xf8\x06\x01"))
+    assert paths(WellKnown(any=Tree()), newer) == ["any.(unknown fields)"]
+    for start in (b"\x32\x01", b"\x42\x03\x0a\x01"):
+        assert paths(*(Machine.from_bytes(start + end) for end in (b"\xfe", b"\xff")))
+
+
+def test_the_types_must_match():
+    with pytest.raises(TypeError, match="expected a second Job, got Gpu"):
+        diff(Job(), Gpu())

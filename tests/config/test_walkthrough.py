@@ -1,0 +1,53 @@
+"""docs/configs.md shows real output, and the files in examples/ are current."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from google.protobuf import text_format
+
+from tests.official import Official, compile_schema
+from tests.support import ROOT, TOOL_PYTHON, generate, run, succeed, write_files
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("project")
+    generate(ROOT / "protos", "--no-docs", out=folder / "generated")
+    return folder
+
+
+def test_the_walkthrough(project, mypy_cache):
+    page = (ROOT / "docs" / "configs.md").read_text("utf-8")
+    path = f"{Path(TOOL_PYTHON).parent}{os.pathsep}{os.environ['PATH']}"
+    commands = 0
+    for language, text in re.findall(r"^```(\w+)\n(.*?)^```", page, re.M | re.S):
+        if language != "console":
+            write_files(project, {re.match(r"# (\S+)\n", text)[1]: text})
+            continue
+        for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.M):
+            env = {**mypy_cache, "PATH": path}
+            result = run("sh", "-c", f"{command} 2>&1", cwd=project, env=env)
+            assert result.stdout == shown, command
+            fails = re.search(r"failed\.|out of date| -> ", shown)
+            assert result.returncode == bool(fails), command
+            commands += 1
+    assert commands >= 10
+
+
+def test_the_examples(project, mypy_cache):
+    shutil.copytree(ROOT / "examples", project / "examples")
+    official = Official(compile_schema(ROOT / "protos"))["tensorflow.ConfigProto"]
+    command = [TOOL_PYTHON, "-m", "generator.config"]
+    names = [f"examples/{name}" for name in ("base", "staging", "production")]
+    succeed(*command, "check", *(f"{n}.py" for n in names), cwd=project, env=mypy_cache)
+    precisions = []
+    for name in names:
+        files = [f"{name}.py", "-o", f"{name}.pbtxt"]
+        succeed(*command, "convert", *files, "--check", "--no-check", cwd=project)
+        config = text_format.Parse((ROOT / f"{name}.pbtxt").read_text(), official())
+        (optimizer,) = config.graph_options.rewrite_options.custom_optimizers
+        precisions.append(optimizer.parameter_map["precision_mode"].s)
+    assert precisions == [b"FP32", b"FP32", b"FP16"]
