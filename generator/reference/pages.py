@@ -140,7 +140,11 @@ def support_page() -> dict[str, str]:
     for name, module in support.homes().items():
         found = support.definition(module, name)
         rows = [
-            (spell.signature(m), m.is_classmethod, prose.cell(m.summary))
+            (
+                spell.signature(m),
+                m.is_classmethod or m.name.isupper(),
+                prose.cell(m.summary),
+            )
             for m in found.methods
         ]
         view = escape(name), found.code, prose.summary_and_body(found.doc)[1], rows

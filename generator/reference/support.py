@@ -53,6 +53,18 @@ def _class(module: str, node: ast.ClassDef) -> Definition:
         if isinstance(member, ast.FunctionDef | ast.AsyncFunctionDef)
         and (member.name[0] != "_" or member.name in _SPECIAL_METHODS)
     ]
+    attributes = [
+        Method(
+            name,
+            "self",
+            ast.unparse(member.annotation),
+            _docstring(following),
+            is_property=True,
+        )
+        for member, following in _with_next(node.body)
+        if isinstance(member, ast.AnnAssign)
+        and not (name := ast.unparse(member.target)).startswith("_")
+    ]
     bases = []
     for base in map(ast.unparse, node.bases):
         if base.startswith("_"):
@@ -61,14 +73,13 @@ def _class(module: str, node: ast.ClassDef) -> Definition:
             bases.append(base)
     code = f"class {node.name}({', '.join(bases)})" if bases else ""
     doc = ast.get_docstring(node) or ""
-    return Definition(doc, code, tuple(methods))
+    return Definition(doc, code, (*attributes, *methods))
 
 
 @functools.cache
 def definition(module: str, name: str) -> Definition:
     """`module` is relative to the support package. Its imports are followed."""
-    body = _module(module).body
-    for node, following in zip(body, [*body[1:], None], strict=True):
+    for node, following in _with_next(_module(module).body):
         match node:
             case ast.ClassDef() if node.name == name:
                 return _class(module, node)
@@ -86,6 +97,11 @@ def definition(module: str, name: str) -> Definition:
                 package = module if is_package else module.rpartition(".")[0]
                 return definition(f"{package}.{statement.module}".lstrip("."), name)
     raise LookupError(f"the support code does not define {name}")
+
+
+def _with_next(body: list[ast.stmt]) -> list[tuple[ast.stmt, ast.stmt | None]]:
+    """An assignment's docstring is the statement after it."""
+    return list(zip(body, [*body[1:], None], strict=True))
 
 
 def _docstring(node: ast.stmt | None) -> str:

@@ -46,7 +46,7 @@ CLASHES = {
     **{
         f"package{i}.proto": f'syntax = "proto3"; package {name}; message M {{}}'
         for i, name in enumerate(
-            "Twin twin templates search assets README.md index.html protobuilders.md "
+            "Twin twin notes.md templates search assets README.md index.html protobuilders.md "
             "site.css sitemap.xml true _private_".split()
         )
     },

@@ -101,7 +101,7 @@ def test_inherited_members_are_documented_once(job):
                 doc = getattr(base, name).__doc__.replace("`", "")
                 assert described[name].split() == doc.split()
         public = {name for name in dir(cls) if not name.startswith("_")}
-        assert public - set(re.findall(r"\w+", page.text)) <= {"DESCRIPTOR"}
+        assert public - set(re.findall(r"\w+", page.text)) == set()
     assert ("Message", "../protobuilders.md#message") in page.links()
     assert set(support.__all__) <= {heading.text for heading in shared.find("h3")}
 
