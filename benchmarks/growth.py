@@ -1,5 +1,6 @@
 """The cost of ten times the work: about 10 if growth is linear, 100 if quadratic."""
 
+import resource
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
@@ -84,9 +85,17 @@ def _wide_message(count: int) -> Path:
     return folder
 
 
+def _childrens_cpu_time() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def _generation(workspace: Workspace, rounds: int) -> dict[tuple[str, int], float]:
     def cold(schema: Path) -> float:
-        return workspace.generate(Library.OURS, schema, emptied(_SCRATCH / "out"))
+        # CPU time, since more cores for the larger size would hide its growth.
+        start = _childrens_cpu_time()
+        workspace.generate(Library.OURS, schema, emptied(_SCRATCH / "out"))
+        return _childrens_cpu_time() - start
 
     # An error here weighs most on the small sizes, so it gets more samples.
     tiny = _wide_message(1)
@@ -129,9 +138,9 @@ def measure(workspace: Workspace) -> Iterator[Table]:
     times = _generation(workspace, slow) | _run_time(workspace, quick)
     table = Table(
         "Growth",
-        "The time at one size and at ten times that size: a ratio of 10 is linear, and "
+        "CPU time at one size and at ten times that size: a ratio of 10 is linear, and "
         f"100 is quadratic. Generation is the best of {slow} cold runs, less the time "
-        "for a schema of one field; a larger run may use more cores. The rest is the "
+        "for a schema of one field. The rest is the "
         f"best of up to {quick} interleaved samples.",
         ["size", "time", "at ten times", "ratio", "limit"],
     )

@@ -72,7 +72,7 @@ def measure(workspace: Workspace) -> Iterator[Table]:
     rounds = workspace.rounds(60)
     yield ratio_table(
         "Whole jobs",
-        f"Multiples of `_pb2`'s time; best of up to {rounds} interleaved samples. The "
+        f"Multiples of `_pb2`'s CPU time; best of up to {rounds} interleaved samples. The "
         f"config is {len(configs.paths)} of Envoy's examples merged into one "
         f"({configs.lines(configs.paths)} lines of YAML), written as nested "
         "constructors, or for `_pb2` as nested dicts, its faster form. The walk parses "

@@ -111,7 +111,7 @@ def measure(workspace: Workspace) -> Iterator[Table]:
     rounds = workspace.rounds(150)
     yield ratio_table(
         "Run time",
-        f"Multiples of `_pb2`'s time, on the job schema; best of {rounds} interleaved "
+        f"Multiples of `_pb2`'s CPU time, on the job schema; best of {rounds} interleaved "
         "samples of a few milliseconds, with the garbage collector on. A walk reads "
         "two fields of each element. In the last row `_pb2` uses its constructor, and "
         "the other peers, which have no builders, assign five attributes.",

@@ -8,6 +8,7 @@ import gc
 import json
 import sys
 import timeit
+from time import process_time
 from typing import Any
 
 _timers: list[timeit.Timer] = []
@@ -21,7 +22,8 @@ def define(setup: str, statement: str, answer: str, copies: int) -> tuple[int, A
     exec(statement, trial)
     # timeit stops the collector, which would flatter whoever allocates most.
     body = "\n".join([statement] * copies)
-    _timers.append(timeit.Timer(body, "gc.enable()", globals=names))
+    # CPU time: on a busy machine, a long sample waits for a core and a short one not.
+    _timers.append(timeit.Timer(body, "gc.enable()", process_time, names))
     return len(_timers) - 1, eval(answer, trial)
 
 
