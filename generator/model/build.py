@@ -130,6 +130,7 @@ class _Builder:
             )
             getters, on_builder = methods.field_methods(
                 field,
+                i,
                 scopes.field_roles(proto, entry, field.has_presence),
                 names,
                 validated=self.context.syntax == "proto3",

@@ -57,7 +57,12 @@ def _getter_bodies(field: Field, validated: bool) -> tuple[str, str]:
 
 
 def field_methods(
-    field: Field, roles: list[str], names: dict[Key, str], *, validated: bool
+    field: Field,
+    index: int,
+    roles: list[str],
+    names: dict[Key, str],
+    *,
+    validated: bool,
 ) -> tuple[tuple[Method, ...], tuple[Method, ...]]:
     """A field's methods on the message and on the builder.
 
@@ -90,6 +95,7 @@ def field_methods(
             arguments,
             source,
             guard,
+            index,
             is_property=role in ("get", "or_none"),
             deprecation=warning,
             wanted="" if name == wanted else wanted,

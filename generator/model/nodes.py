@@ -25,6 +25,7 @@ class Method(NamedTuple):
     arguments: str = ""  # and with what, after `self`
     proto_name: str = ""
     guard: str = ""  # when true of `value`, a setter needs the full check
+    slot: int = 0  # where a message keeps the converted value: the field's index
     is_property: bool = False
     is_classmethod: bool = False
     is_async: bool = False

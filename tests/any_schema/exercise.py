@@ -136,7 +136,14 @@ class _FieldCheck:
         return self.member(builder, pattern)(*arguments)
 
     def expect(self, builder, theirs):
-        assert our_wire(builder) == wire(self.official(**{self.field.name: theirs}))
+        if is_map(self.field) and self.field.message_type.fields[1].message_type:
+            # The official constructor fails here on a field called `CopyFrom`.
+            expected = self.official()
+            for key, item in theirs.items():
+                type(item).CopyFrom(getattr(expected, self.field.name)[key], item)
+        else:
+            expected = self.official(**{self.field.name: theirs})
+        assert our_wire(builder) == wire(expected)
 
     def run(self):
         field = self.field
