@@ -99,6 +99,7 @@ def read_reference(package):
     return {
         path.relative_to(root).as_posix(): on_code_host(path.read_text("utf-8"))
         for path in root.rglob("*.md")
+        if path.is_file()
     }
 
 
