@@ -106,7 +106,7 @@ def _parser() -> argparse.ArgumentParser:
     convert = command("convert", "Write a config in another format.")
     convert.add_argument("input", metavar="IN")
     convert.add_argument(
-        "-o", "--out", required=True, metavar="OUT", help="the file to write"
+        "-o", "--out", required=True, metavar="OUT", help="the file to write, or -"
     )
     convert.add_argument(
         "--check",

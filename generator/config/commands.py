@@ -67,13 +67,16 @@ def convert(reader: Reader, source: str, out: str, *, mypy: bool, compare: bool)
         raise InputError(f"{out}: {error}") from None
     if compare:
         return _compare(reader, message, data, source, out)
-    has_comments = reader.has_comments(source, type(message))
+    if reader.has_comments(source, type(message)):
+        _note(f"the comments in {source} are not carried over")
+    # /dev/stdout may lead to a file that the shell is appending to.
+    if out in ("-", "/dev/stdout"):
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+        return 0
     Path(out).parent.mkdir(parents=True, exist_ok=True)
     tool_of(type(message)).write(out, data)
-    if has_comments:
-        _note(f"the comments in {source} are not carried over")
-    if os.path.isfile(out) and not os.path.samestat(os.stat(out), os.fstat(1)):
-        print(f"Wrote {out}.")
+    print(f"Wrote {out}.")
     return 0
 
 

@@ -22,6 +22,7 @@ class Evaluated(NamedTuple):
 
 def evaluate(file: str) -> Evaluated:
     path = Path(file).absolute()
+    _refuse_second_package(path.parent, file)
     module = ModuleType(path.stem)
     with _neighbours(path, module), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", DeprecationWarning)
@@ -33,10 +34,22 @@ def evaluate(file: str) -> Evaluated:
     deprecations = []
     for warning in caught:
         if not issubclass(warning.category, DeprecationWarning):
-            print(f"{blame.warning(warning, 'warning')}", file=sys.stderr)
+            print(blame.warning(warning, "warning"), file=sys.stderr)
         elif blame.is_unexcused(warning):
             deprecations.append(blame.warning(warning, "error"))
     return Evaluated(_config(module, file), list(dict.fromkeys(deprecations)))
+
+
+def _refuse_second_package(folder: Path, file: str) -> None:
+    """One process can import only one package of a name."""
+    for package in blame.generated_packages():
+        beside = folder.joinpath(*package.split("."))
+        loaded, *_ = sys.modules[package].__path__
+        if (beside / "protobuilders").is_dir() and not beside.samefile(loaded):
+            raise InputError(
+                f"{file}: error: the package {package} beside it is not the one in use,"
+                f" {loaded}; give this file to a command of its own"
+            )
 
 
 def _config(module: ModuleType, file: str) -> Any:

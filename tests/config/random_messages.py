@@ -6,8 +6,8 @@ from google.protobuf import __version__, message_factory
 
 from tests.official import is_map, is_repeated, is_required, wire
 
-# Before protobuf 6, the official JSON code cannot read or write a repeated extension.
-HAS_REPEATED_EXTENSIONS = int(__version__.split(".")[0]) >= 6
+# Before protobuf 6.33, the official JSON code cannot read or write a repeated extension.
+HAS_REPEATED_EXTENSIONS = tuple(map(int, __version__.split(".")[:2])) >= (6, 33)
 
 STRINGS = [
     *[

@@ -144,6 +144,13 @@ def test_each_config_has_its_own_neighbours(config):
     )
 
 
+def test_a_second_package_of_one_name_is_not_mistaken_for_the_first(config):
+    text = IMPORT + "config = Job()"
+    files = {"x.py": text, "b/x.py": text, "b/app/pb/protobuilders/__init__.py": ""}
+    code, (line,) = config("diff c/x.py c/b/x.py", files)
+    assert code == 2 and "the package app.pb beside it is not the one in use" in line
+
+
 def test_convert_check(config):
     line = "convert c/a.pbtxt -o c/out/a.yaml"
     files = {
@@ -202,6 +209,11 @@ def test_bad_input(config, line, expected):
     }
     code, lines = config(line, files)
     assert code == 1 and expected in lines[0], lines
+
+
+def test_standard_output_and_other_suffixes(config):
+    line = "convert c/a.config -o - --format json --type demo.job.Job"
+    assert config(line, {"a.config": '{"seed":1}'}) == (0, ["{", '  "seed": "1"', "}"])
 
 
 def test_check_points_out_unknown_fields(config):

@@ -73,6 +73,10 @@ def test_the_format_can_be_named(read):
             "start_at: 2024-01-05T10:00:00+01:00",
             Job(start_at=datetime(2024, 1, 5, 9, tzinfo=UTC)),
         ),
+        (
+            "start_at: 2024-01-05 10:00:00 -0130",
+            Job(start_at=datetime(2024, 1, 5, 11, 30, tzinfo=UTC)),
+        ),
         ("max_retries: 010", Job(max_retries=10)),
         (
             "typed_config: {'@type': type.googleapis.com/demo.job.Gpu, model: on}",
@@ -196,6 +200,7 @@ ANY = "typed_config { [type.googleapis.com/demo.job.%s] { %s } }"
         ("c.pbtxt", "name 'a'", "1:6: expected a colon after", "'name'"),
         ("c.pbtxt", b"#\nname: '\xe9'", "2:8: not UTF-8", "UTF-8"),
         ("c.json", '{"name": "a"\n "args": []}', "2:2: invalid JSON", "delimiter"),
+        ("c.json", '{"\\ud800": 1}', "1:2: expected text without lone", ""),
         ("c.json", "// why\n{}", "1:1: invalid JSON: it has no comments", "do"),
         ("c.json", '{"learningRate": 1e999}', "1:18: learning_rate: ", "got 1e999"),
         ("c.yaml", "runtime:\n\tzone: a", "2:1: invalid YAML", "not tabs"),

@@ -8,9 +8,9 @@ from job_pb.demo.job import Gpu, Job, Priority
 from job_pb.protobuilders import save
 from kinds_pb import protobuilders as kinds_support
 from kinds_pb.google.protobuf import Any, Duration, Value
-from kinds_pb.kinds import Machine, Part, Tree, WellKnown
+from kinds_pb.kinds import Machine, Part, Tree, WellKnown, addons
 
-from tests.config.random_messages import STRINGS
+from tests.config.random_messages import HAS_REPEATED_EXTENSIONS, STRINGS
 
 TEXT_FORMATS = ["c.pbtxt", "c.json", "c.yaml"]
 
@@ -143,6 +143,17 @@ def test_an_incomplete_message_is_refused(tmp_path, name):
     message = Machine.Builder().set_main(Part.Builder()).build_partial()
     with pytest.raises(kinds_support.UninitializedError, match="main.serial"):
         kinds_support.save(message, tmp_path / name)
+
+
+def test_a_repeated_extension_is_kept_or_refused(tmp_path):
+    builder = kinds_support.set_extension(Machine.Builder(), addons.owners, ["a"])
+    path = tmp_path / "c.json"
+    if HAS_REPEATED_EXTENSIONS:
+        kinds_support.save(builder.build(), path)
+        assert yaml.safe_load(path.read_text()) == {"[kinds.addons.owners]": ["a"]}
+    else:
+        with pytest.raises(ValueError, match="owners.*needs protobuf 6.33"):
+            kinds_support.save(builder.build(), path)
 
 
 def test_links_and_permissions_are_kept(tmp_path):

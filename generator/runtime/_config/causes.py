@@ -1,11 +1,14 @@
+# mypy: disable-error-code="import-untyped, import-not-found"
 """The wording of errors that every format shares, with "did you mean"."""
 
 import difflib
 from collections.abc import Iterable
 from typing import Any
 
+from google.protobuf import __version__
+
 from .._classes import ROOT
-from .._descriptors import is_map
+from .._descriptors import is_map, is_repeated
 from .._pool import INDEX, POOL, find_message, top_level_messages
 from .._scalars import Integer, scalar_codec
 from .problems import name_of, quote
@@ -91,6 +94,13 @@ def similar_message(name: str) -> str | None:
 def unknown_type(name: str) -> str:
     hint = _suggest(similar_message(name)) or "; generate its .proto file too"
     return f"{ROOT} has no message {quote(name)}{hint}"
+
+
+def unsupported_in_json(field: Any) -> str | None:
+    if field.is_extension and is_repeated(field):
+        if tuple(map(int, __version__.split(".")[:2])) < (6, 33):
+            return "a repeated extension needs protobuf 6.33 or newer in JSON and YAML"
+    return None
 
 
 def set_twice(first_line: int) -> str:
