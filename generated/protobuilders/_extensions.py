@@ -8,7 +8,7 @@ from ._builder import Builder
 from ._classes import class_of
 from ._descriptors import is_repeated
 from ._errors import mismatch
-from ._message import Message, keep
+from ._message import Message, kept_extras
 from ._ops import B, require_builder, type_of
 from ._pool import POOL
 from ._types import make_field
@@ -94,15 +94,13 @@ def get_extension(m: M, e: Extension[M, T, Any]) -> T:
     """An extension's value; its default when it is unset."""
     field = _field(m, e)
     view, number = _View(m.__pb__, field.descriptor), field.descriptor.number
-    value: Any
-    if not isinstance(m, Message):
-        value = field.snapshot(view)
-    elif number in m.__kept__:
-        value = m.__kept__[number]
+    value: T
+    if isinstance(m, Message):
+        kept = kept_extras(m)
+        value = kept[number] = kept[number] if number in kept else field.get(view)
     else:
-        value = keep(m, number, field.get(view))
-    typed: T = value
-    return typed
+        value = field.snapshot(view)
+    return value
 
 
 def has_extension(m: M, e: Extension[M, Any, Any]) -> bool:

@@ -29,6 +29,7 @@ class Field:
         self.codec = codec
         # An extension is reached through a view that calls it "value".
         self.name: str = "value" if descriptor.is_extension else descriptor.name
+        self.index: int = descriptor.index
         self.has_presence: bool = descriptor.has_presence
         self.deprecated = descriptor.has_options and descriptor.GetOptions().deprecated
         oneof = descriptor.containing_oneof

@@ -17,11 +17,7 @@ from ._typing import Dynamic
 if TYPE_CHECKING:
     import grpc as grpc
 
-    # The reference looks these up here.
-    from .rpc import AsyncResponse as AsyncResponse
-    from .rpc import AsyncResponseStream as AsyncResponseStream
-    from .rpc import Metadata as Metadata
-    from .rpc import ResponseStream as ResponseStream
+    from .rpc import Metadata
 else:
     grpc = None
 

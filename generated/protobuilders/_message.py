@@ -25,8 +25,8 @@ if TYPE_CHECKING:
 M = TypeVar("M", bound="Message")
 Pb2 = TypeVar("Pb2", bound=Pb2Message)
 
-NOTHING_KEPT: dict[object, Dynamic] = {}
-"""Shared by messages that have converted no field yet; never written to."""
+NOTHING_KEPT: list[Any] = [None]
+"""All `None`, as long as any type needs; shared until a message keeps something."""
 
 _new = object.__new__
 
@@ -38,9 +38,11 @@ class Message:
 
     # upb's descriptors only claim to be instances of `Descriptor`.
     DESCRIPTOR: ClassVar[Descriptor | Any]
+    """The official runtime's descriptor of this type, in the package's own pool."""
     __type__: ClassVar[MessageType]
     __pb__: Dynamic
-    __kept__: dict[object, Dynamic]
+    # Converted values by field index, and last a dict for anything else.
+    __kept__: list[Dynamic]
 
     @classmethod
     def default_instance(cls) -> Self:
@@ -164,14 +166,14 @@ class Message:
         return wrap_complete(type(self), raw)
 
     def __hash__(self) -> int:
-        kept = self.__kept__.get("hash")
-        if kept is None:
+        kept = kept_extras(self)
+        if "hash" not in kept:
             # Equal messages may order their unknown fields differently.
             raw = self.__pb__.__deepcopy__(None)
             raw.DiscardUnknownFields()
             data = raw.SerializePartialToString(deterministic=True)
-            kept = keep(self, "hash", hash(data))
-        return kept
+            kept["hash"] = hash(data)
+        return int(kept["hash"])
 
     def __repr__(self) -> str:
         return constructor_call(self)
@@ -237,11 +239,14 @@ def wrap_complete(cls: type[M], raw: Raw) -> M:
     return wrap(cls, raw)
 
 
-def keep(message: Message, key: object, value: Any) -> Dynamic:
-    """Remembers a converted value. Threads that race at worst convert it twice."""
-    if message.__kept__ is NOTHING_KEPT:
-        message.__kept__ = {}
-    return message.__kept__.setdefault(key, value)
+def kept_extras(message: Message) -> dict[object, Any]:
+    """Where the hash and extensions are kept. Threads that race only repeat work."""
+    kept: list[Any] = message.__kept__
+    if kept is NOTHING_KEPT:
+        kept = message.__kept__ = message.__type__.nothing_kept.copy()
+    extras: dict[object, Any] = kept[-1] or {}
+    kept[-1] = extras
+    return extras
 
 
 def _require_twin(cls: type[Message], official: Any, what: str, given: object) -> None:

@@ -42,13 +42,13 @@ def read(m: Message | Builder, number: int) -> Dynamic:
 
 def read_once(m: Message, number: int) -> Dynamic:
     """A field's value, which the message keeps for the next read."""
-    kept = m.__kept__
+    kind, kept = m.__type__, m.__kept__
+    field = kind.fields[number]
     if kept is NOTHING_KEPT:
-        kept = m.__kept__ = {}
-    elif number in kept:
-        return kept[number]
-    value: Dynamic = m.__type__.fields[number].get(m.__pb__)
-    kept[number] = value
+        kept = m.__kept__ = kind.nothing_kept.copy()
+    value: Dynamic = kept[field.index]
+    if value is None:
+        value = kept[field.index] = field.get(m.__pb__)
     return value
 
 

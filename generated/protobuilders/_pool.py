@@ -35,6 +35,11 @@ INDEX: Any = schema("index")
 
 def load_file(name: str) -> Any:
     """The descriptor of a `.proto` file, loaded after its imports."""
+    if name not in INDEX.FILES:
+        raise ImportError(
+            f"{name} is left over from another run of the generator; "
+            "generate all of a package's files in one run"
+        )
     with _lock:
         pending = [name]
         while pending:

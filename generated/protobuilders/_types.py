@@ -11,7 +11,7 @@ from ._errors import UninitializedError, did_you_mean
 from ._fields import Field, MessageField, ScalarField
 from ._lists import ListField, MessageListField
 from ._maps import MapField, MessageMapField
-from ._message import wrap
+from ._message import NOTHING_KEPT, wrap
 from ._pool import raw_class, reaches_required
 from ._typing import Dynamic, Raw
 
@@ -43,6 +43,8 @@ class MessageType:
         self.descriptor = descriptor
         self.raw = raw_class(descriptor)
         self.renames = renames
+        self.nothing_kept: list[Any] = [None] * (len(descriptor.fields) + 1)
+        NOTHING_KEPT.extend(self.nothing_kept[len(NOTHING_KEPT) :])
         self.fields: dict[int, Any] = _OnDemand(self._field)
         self.keywords: dict[str, Field] = _OnDemand(self._keyword)
         # By keyword, once seen: the type that upb's constructor can take as it is.

@@ -2,7 +2,7 @@
 """The types that generated signatures are made of."""
 
 from collections.abc import Iterator, KeysView, Mapping, ValuesView
-from typing import Any, Protocol, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
@@ -52,7 +52,13 @@ Raw: TypeAlias = Any
 """A message or container of the official runtime."""
 
 
-class Dynamic(Any):  # type: ignore[misc, unused-ignore]
+if TYPE_CHECKING:
+    _Assignable = Any
+else:
+    _Assignable = object
+
+
+class Dynamic(_Assignable):  # type: ignore[misc, unused-ignore]
     """For checkers only: a value whose type the schema decides.
 
     Each generated accessor declares which, and so needs no cast at run time.

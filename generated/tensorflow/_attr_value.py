@@ -441,7 +441,7 @@ class AttrValue(Message):
 
             `repeated bytes s = 2;`
             """
-            return self.__kept__.get(2) or _rt.read_once(self, 2)
+            return self.__kept__[0] or _rt.read_once(self, 2)
 
         @property
         def i(self) -> tuple[int, ...]:
@@ -449,7 +449,7 @@ class AttrValue(Message):
 
             `repeated int64 i = 3;`
             """
-            return self.__kept__.get(3) or _rt.read_once(self, 3)
+            return self.__kept__[1] or _rt.read_once(self, 3)
 
         @property
         def f(self) -> tuple[float, ...]:
@@ -457,7 +457,7 @@ class AttrValue(Message):
 
             `repeated float f = 4;`
             """
-            return self.__kept__.get(4) or _rt.read_once(self, 4)
+            return self.__kept__[2] or _rt.read_once(self, 4)
 
         @property
         def b(self) -> tuple[bool, ...]:
@@ -465,7 +465,7 @@ class AttrValue(Message):
 
             `repeated bool b = 5;`
             """
-            return self.__kept__.get(5) or _rt.read_once(self, 5)
+            return self.__kept__[3] or _rt.read_once(self, 5)
 
         @property
         def type(self) -> tuple[DataType, ...]:
@@ -473,7 +473,7 @@ class AttrValue(Message):
 
             `repeated DataType type = 6;`
             """
-            return self.__kept__.get(6) or _rt.read_once(self, 6)
+            return self.__kept__[4] or _rt.read_once(self, 6)
 
         @property
         def shape(self) -> tuple[TensorShapeProto, ...]:
@@ -481,7 +481,7 @@ class AttrValue(Message):
 
             `repeated TensorShapeProto shape = 7;`
             """
-            return self.__kept__.get(7) or _rt.read_once(self, 7)
+            return self.__kept__[5] or _rt.read_once(self, 7)
 
         @property
         def tensor(self) -> tuple[TensorProto, ...]:
@@ -489,7 +489,7 @@ class AttrValue(Message):
 
             `repeated TensorProto tensor = 8;`
             """
-            return self.__kept__.get(8) or _rt.read_once(self, 8)
+            return self.__kept__[6] or _rt.read_once(self, 8)
 
         @property
         def func(self) -> tuple[NameAttrList, ...]:
@@ -497,7 +497,7 @@ class AttrValue(Message):
 
             `repeated NameAttrList func = 9;`
             """
-            return self.__kept__.get(9) or _rt.read_once(self, 9)
+            return self.__kept__[7] or _rt.read_once(self, 9)
 
     ListValueOrBuilder: TypeAlias = ListValue | ListValue.Builder
 
@@ -966,7 +966,7 @@ class AttrValue(Message):
 
         `TensorShapeProto shape = 7;`
         """
-        return self.__kept__.get(7) or _rt.read_once(self, 7)
+        return self.__kept__[5] or _rt.read_once(self, 7)
 
     def has_shape(self) -> bool:
         return self.__pb__.HasField("shape")
@@ -981,7 +981,7 @@ class AttrValue(Message):
 
         `TensorProto tensor = 8;`
         """
-        return self.__kept__.get(8) or _rt.read_once(self, 8)
+        return self.__kept__[6] or _rt.read_once(self, 8)
 
     def has_tensor(self) -> bool:
         return self.__pb__.HasField("tensor")
@@ -996,7 +996,7 @@ class AttrValue(Message):
 
         `ListValue list = 1;`
         """
-        return self.__kept__.get(1) or _rt.read_once(self, 1)
+        return self.__kept__[7] or _rt.read_once(self, 1)
 
     def has_list(self) -> bool:
         return self.__pb__.HasField("list")
@@ -1011,7 +1011,7 @@ class AttrValue(Message):
 
         `NameAttrList func = 10;`
         """
-        return self.__kept__.get(10) or _rt.read_once(self, 10)
+        return self.__kept__[8] or _rt.read_once(self, 10)
 
     def has_func(self) -> bool:
         return self.__pb__.HasField("func")
@@ -1173,7 +1173,7 @@ class NameAttrList(Message):
 
         `map<string, AttrValue> attr = 2;`
         """
-        return self.__kept__.get(2) or _rt.read_once(self, 2)
+        return self.__kept__[1] or _rt.read_once(self, 2)
 
 
 NameAttrListOrBuilder: TypeAlias = NameAttrList | NameAttrList.Builder

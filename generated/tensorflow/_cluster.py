@@ -99,7 +99,7 @@ class JobDef(Message):
 
         `map<int32, string> tasks = 2;`
         """
-        return self.__kept__.get(2) or _rt.read_once(self, 2)
+        return self.__kept__[1] or _rt.read_once(self, 2)
 
 
 JobDefOrBuilder: TypeAlias = JobDef | JobDef.Builder
@@ -180,7 +180,7 @@ class ClusterDef(Message):
 
         `repeated JobDef job = 1;`
         """
-        return self.__kept__.get(1) or _rt.read_once(self, 1)
+        return self.__kept__[0] or _rt.read_once(self, 1)
 
 
 ClusterDefOrBuilder: TypeAlias = ClusterDef | ClusterDef.Builder

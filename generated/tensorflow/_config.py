@@ -225,7 +225,7 @@ class GPUOptions(Message):
 
                 `repeated float memory_limit_mb = 1;`
                 """
-                return self.__kept__.get(1) or _rt.read_once(self, 1)
+                return self.__kept__[0] or _rt.read_once(self, 1)
 
             @property
             def priority(self) -> tuple[int, ...]:
@@ -234,7 +234,7 @@ class GPUOptions(Message):
 
                 `repeated int32 priority = 2;`
                 """
-                return self.__kept__.get(2) or _rt.read_once(self, 2)
+                return self.__kept__[1] or _rt.read_once(self, 2)
 
             @property
             def device_ordinal(self) -> tuple[int, ...]:
@@ -242,7 +242,7 @@ class GPUOptions(Message):
 
                 `repeated int32 device_ordinal = 3;`
                 """
-                return self.__kept__.get(3) or _rt.read_once(self, 3)
+                return self.__kept__[2] or _rt.read_once(self, 3)
 
         VirtualDevicesOrBuilder: TypeAlias = VirtualDevices | VirtualDevices.Builder
 
@@ -903,7 +903,7 @@ class GPUOptions(Message):
 
             `repeated VirtualDevices virtual_devices = 1;`
             """
-            return self.__kept__.get(1) or _rt.read_once(self, 1)
+            return self.__kept__[0] or _rt.read_once(self, 1)
 
         @_rt.plain_property
         def num_virtual_devices_per_gpu(self) -> int:
@@ -1047,7 +1047,7 @@ class GPUOptions(Message):
 
             `StreamMergeOptions stream_merge_options = 19;`
             """
-            return self.__kept__.get(19) or _rt.read_once(self, 19)
+            return self.__kept__[17] or _rt.read_once(self, 19)
 
         def has_stream_merge_options(self) -> bool:
             return self.__pb__.HasField("stream_merge_options")
@@ -1380,7 +1380,7 @@ class GPUOptions(Message):
 
         `Experimental experimental = 9;`
         """
-        return self.__kept__.get(9) or _rt.read_once(self, 9)
+        return self.__kept__[8] or _rt.read_once(self, 9)
 
     def has_experimental(self) -> bool:
         return self.__pb__.HasField("experimental")
@@ -1945,7 +1945,7 @@ class GraphOptions(Message):
 
         `OptimizerOptions optimizer_options = 3;`
         """
-        return self.__kept__.get(3) or _rt.read_once(self, 3)
+        return self.__kept__[1] or _rt.read_once(self, 3)
 
     def has_optimizer_options(self) -> bool:
         return self.__pb__.HasField("optimizer_options")
@@ -2010,7 +2010,7 @@ class GraphOptions(Message):
 
         `RewriterConfig rewrite_options = 10;`
         """
-        return self.__kept__.get(10) or _rt.read_once(self, 10)
+        return self.__kept__[8] or _rt.read_once(self, 10)
 
     def has_rewrite_options(self) -> bool:
         return self.__pb__.HasField("rewrite_options")
@@ -3073,7 +3073,7 @@ class ConfigProto(Message):
 
             `SessionMetadata session_metadata = 11;`
             """
-            return self.__kept__.get(11) or _rt.read_once(self, 11)
+            return self.__kept__[9] or _rt.read_once(self, 11)
 
         def has_session_metadata(self) -> bool:
             return self.__pb__.HasField("session_metadata")
@@ -3213,7 +3213,7 @@ class ConfigProto(Message):
 
             `CoordinationServiceConfig coordination_config = 23;`
             """
-            return self.__kept__.get(23) or _rt.read_once(self, 23)
+            return self.__kept__[25] or _rt.read_once(self, 23)
 
         def has_coordination_config(self) -> bool:
             return self.__pb__.HasField("coordination_config")
@@ -3864,7 +3864,7 @@ class ConfigProto(Message):
 
         `map<string, int32> device_count = 1;`
         """
-        return self.__kept__.get(1) or _rt.read_once(self, 1)
+        return self.__kept__[0] or _rt.read_once(self, 1)
 
     @_rt.plain_property
     def intra_op_parallelism_threads(self) -> int:
@@ -3900,7 +3900,7 @@ class ConfigProto(Message):
 
         `repeated ThreadPoolOptionProto session_inter_op_thread_pool = 12;`
         """
-        return self.__kept__.get(12) or _rt.read_once(self, 12)
+        return self.__kept__[4] or _rt.read_once(self, 12)
 
     @_rt.plain_property
     def placement_period(self) -> int:
@@ -3917,7 +3917,7 @@ class ConfigProto(Message):
 
         `repeated string device_filters = 4;`
         """
-        return self.__kept__.get(4) or _rt.read_once(self, 4)
+        return self.__kept__[6] or _rt.read_once(self, 4)
 
     @property
     def gpu_options(self) -> GPUOptions:
@@ -3925,7 +3925,7 @@ class ConfigProto(Message):
 
         `GPUOptions gpu_options = 6;`
         """
-        return self.__kept__.get(6) or _rt.read_once(self, 6)
+        return self.__kept__[7] or _rt.read_once(self, 6)
 
     def has_gpu_options(self) -> bool:
         return self.__pb__.HasField("gpu_options")
@@ -3940,7 +3940,7 @@ class ConfigProto(Message):
 
         `GPUOptions pluggable_device_options = 18;`
         """
-        return self.__kept__.get(18) or _rt.read_once(self, 18)
+        return self.__kept__[8] or _rt.read_once(self, 18)
 
     def has_pluggable_device_options(self) -> bool:
         return self.__pb__.HasField("pluggable_device_options")
@@ -3972,7 +3972,7 @@ class ConfigProto(Message):
 
         `GraphOptions graph_options = 10;`
         """
-        return self.__kept__.get(10) or _rt.read_once(self, 10)
+        return self.__kept__[11] or _rt.read_once(self, 10)
 
     def has_graph_options(self) -> bool:
         return self.__pb__.HasField("graph_options")
@@ -3996,7 +3996,7 @@ class ConfigProto(Message):
 
         `RPCOptions rpc_options = 13;`
         """
-        return self.__kept__.get(13) or _rt.read_once(self, 13)
+        return self.__kept__[13] or _rt.read_once(self, 13)
 
     def has_rpc_options(self) -> bool:
         return self.__pb__.HasField("rpc_options")
@@ -4011,7 +4011,7 @@ class ConfigProto(Message):
 
         `ClusterDef cluster_def = 14;`
         """
-        return self.__kept__.get(14) or _rt.read_once(self, 14)
+        return self.__kept__[14] or _rt.read_once(self, 14)
 
     def has_cluster_def(self) -> bool:
         return self.__pb__.HasField("cluster_def")
@@ -4043,7 +4043,7 @@ class ConfigProto(Message):
 
         `Experimental experimental = 16;`
         """
-        return self.__kept__.get(16) or _rt.read_once(self, 16)
+        return self.__kept__[17] or _rt.read_once(self, 16)
 
     def has_experimental(self) -> bool:
         return self.__pb__.HasField("experimental")

@@ -540,7 +540,7 @@ class CoordinationServiceConfig(Message):
 
         `repeated CoordinatedJob coordinated_job_list = 10;`
         """
-        return self.__kept__.get(10) or _rt.read_once(self, 10)
+        return self.__kept__[6] or _rt.read_once(self, 10)
 
     @_rt.plain_property
     def shutdown_barrier_timeout_in_ms(self) -> int:
@@ -566,7 +566,7 @@ class CoordinationServiceConfig(Message):
 
         `repeated string recoverable_jobs = 9;`
         """
-        return self.__kept__.get(9) or _rt.read_once(self, 9)
+        return self.__kept__[9] or _rt.read_once(self, 9)
 
     @_rt.plain_property
     def allow_new_incarnation_to_reconnect(self) -> bool:

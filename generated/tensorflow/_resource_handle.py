@@ -119,7 +119,7 @@ class ResourceHandleProto(Message):
 
             `TensorShapeProto shape = 2;`
             """
-            return self.__kept__.get(2) or _rt.read_once(self, 2)
+            return self.__kept__[1] or _rt.read_once(self, 2)
 
         def has_shape(self) -> bool:
             return self.__pb__.HasField("shape")
@@ -371,7 +371,7 @@ class ResourceHandleProto(Message):
 
         `repeated DtypeAndShape dtypes_and_shapes = 6;`
         """
-        return self.__kept__.get(6) or _rt.read_once(self, 6)
+        return self.__kept__[5] or _rt.read_once(self, 6)
 
 
 ResourceHandleProtoOrBuilder: TypeAlias = (

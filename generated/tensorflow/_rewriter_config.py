@@ -164,7 +164,7 @@ class ScopedAllocatorOptions(Message):
 
         `repeated string enable_op = 1;`
         """
-        return self.__kept__.get(1) or _rt.read_once(self, 1)
+        return self.__kept__[0] or _rt.read_once(self, 1)
 
 
 ScopedAllocatorOptionsOrBuilder: TypeAlias = (
@@ -371,7 +371,7 @@ class RewriterConfig(Message):
 
             `map<string, AttrValue> parameter_map = 2;`
             """
-            return self.__kept__.get(2) or _rt.read_once(self, 2)
+            return self.__kept__[1] or _rt.read_once(self, 2)
 
     CustomGraphOptimizerOrBuilder: TypeAlias = (
         CustomGraphOptimizer | CustomGraphOptimizer.Builder
@@ -1603,7 +1603,7 @@ class RewriterConfig(Message):
 
         `AutoParallelOptions auto_parallel = 5;`
         """
-        return self.__kept__.get(5) or _rt.read_once(self, 5)
+        return self.__kept__[30] or _rt.read_once(self, 5)
 
     def has_auto_parallel(self) -> bool:
         return self.__pb__.HasField("auto_parallel")
@@ -1626,7 +1626,7 @@ class RewriterConfig(Message):
 
         `ScopedAllocatorOptions scoped_allocator_opts = 16;`
         """
-        return self.__kept__.get(16) or _rt.read_once(self, 16)
+        return self.__kept__[32] or _rt.read_once(self, 16)
 
     def has_scoped_allocator_opts(self) -> bool:
         return self.__pb__.HasField("scoped_allocator_opts")
@@ -1642,7 +1642,7 @@ class RewriterConfig(Message):
 
         `repeated string optimizers = 100;`
         """
-        return self.__kept__.get(100) or _rt.read_once(self, 100)
+        return self.__kept__[33] or _rt.read_once(self, 100)
 
     @property
     def custom_optimizers(self) -> tuple[RewriterConfig.CustomGraphOptimizer, ...]:
@@ -1650,7 +1650,7 @@ class RewriterConfig(Message):
 
         `repeated CustomGraphOptimizer custom_optimizers = 200;`
         """
-        return self.__kept__.get(200) or _rt.read_once(self, 200)
+        return self.__kept__[34] or _rt.read_once(self, 200)
 
     @property
     def inter_optimizer_verifier_config(self) -> VerifierConfig:
@@ -1658,7 +1658,7 @@ class RewriterConfig(Message):
 
         `VerifierConfig inter_optimizer_verifier_config = 300;`
         """
-        return self.__kept__.get(300) or _rt.read_once(self, 300)
+        return self.__kept__[35] or _rt.read_once(self, 300)
 
     def has_inter_optimizer_verifier_config(self) -> bool:
         return self.__pb__.HasField("inter_optimizer_verifier_config")
@@ -1673,7 +1673,7 @@ class RewriterConfig(Message):
 
         `VerifierConfig post_optimization_verifier_config = 301;`
         """
-        return self.__kept__.get(301) or _rt.read_once(self, 301)
+        return self.__kept__[36] or _rt.read_once(self, 301)
 
     def has_post_optimization_verifier_config(self) -> bool:
         return self.__pb__.HasField("post_optimization_verifier_config")

@@ -775,7 +775,7 @@ class TensorProto(Message):
 
         `TensorShapeProto tensor_shape = 2;`
         """
-        return self.__kept__.get(2) or _rt.read_once(self, 2)
+        return self.__kept__[1] or _rt.read_once(self, 2)
 
     def has_tensor_shape(self) -> bool:
         return self.__pb__.HasField("tensor_shape")
@@ -807,7 +807,7 @@ class TensorProto(Message):
 
         `repeated int32 half_val = 13;`
         """
-        return self.__kept__.get(13) or _rt.read_once(self, 13)
+        return self.__kept__[4] or _rt.read_once(self, 13)
 
     @property
     def float_val(self) -> tuple[float, ...]:
@@ -815,7 +815,7 @@ class TensorProto(Message):
 
         `repeated float float_val = 5;`
         """
-        return self.__kept__.get(5) or _rt.read_once(self, 5)
+        return self.__kept__[5] or _rt.read_once(self, 5)
 
     @property
     def double_val(self) -> tuple[float, ...]:
@@ -823,7 +823,7 @@ class TensorProto(Message):
 
         `repeated double double_val = 6;`
         """
-        return self.__kept__.get(6) or _rt.read_once(self, 6)
+        return self.__kept__[6] or _rt.read_once(self, 6)
 
     @property
     def int_val(self) -> tuple[int, ...]:
@@ -831,7 +831,7 @@ class TensorProto(Message):
 
         `repeated int32 int_val = 7;`
         """
-        return self.__kept__.get(7) or _rt.read_once(self, 7)
+        return self.__kept__[7] or _rt.read_once(self, 7)
 
     @property
     def string_val(self) -> tuple[bytes, ...]:
@@ -839,7 +839,7 @@ class TensorProto(Message):
 
         `repeated bytes string_val = 8;`
         """
-        return self.__kept__.get(8) or _rt.read_once(self, 8)
+        return self.__kept__[8] or _rt.read_once(self, 8)
 
     @property
     def scomplex_val(self) -> tuple[float, ...]:
@@ -847,7 +847,7 @@ class TensorProto(Message):
 
         `repeated float scomplex_val = 9;`
         """
-        return self.__kept__.get(9) or _rt.read_once(self, 9)
+        return self.__kept__[9] or _rt.read_once(self, 9)
 
     @property
     def int64_val(self) -> tuple[int, ...]:
@@ -855,7 +855,7 @@ class TensorProto(Message):
 
         `repeated int64 int64_val = 10;`
         """
-        return self.__kept__.get(10) or _rt.read_once(self, 10)
+        return self.__kept__[10] or _rt.read_once(self, 10)
 
     @property
     def bool_val(self) -> tuple[bool, ...]:
@@ -863,7 +863,7 @@ class TensorProto(Message):
 
         `repeated bool bool_val = 11;`
         """
-        return self.__kept__.get(11) or _rt.read_once(self, 11)
+        return self.__kept__[11] or _rt.read_once(self, 11)
 
     @property
     def dcomplex_val(self) -> tuple[float, ...]:
@@ -871,7 +871,7 @@ class TensorProto(Message):
 
         `repeated double dcomplex_val = 12;`
         """
-        return self.__kept__.get(12) or _rt.read_once(self, 12)
+        return self.__kept__[12] or _rt.read_once(self, 12)
 
     @property
     def resource_handle_val(self) -> tuple[ResourceHandleProto, ...]:
@@ -879,7 +879,7 @@ class TensorProto(Message):
 
         `repeated ResourceHandleProto resource_handle_val = 14;`
         """
-        return self.__kept__.get(14) or _rt.read_once(self, 14)
+        return self.__kept__[13] or _rt.read_once(self, 14)
 
     @property
     def variant_val(self) -> tuple[VariantTensorDataProto, ...]:
@@ -887,7 +887,7 @@ class TensorProto(Message):
 
         `repeated VariantTensorDataProto variant_val = 15;`
         """
-        return self.__kept__.get(15) or _rt.read_once(self, 15)
+        return self.__kept__[14] or _rt.read_once(self, 15)
 
     @property
     def uint32_val(self) -> tuple[int, ...]:
@@ -895,7 +895,7 @@ class TensorProto(Message):
 
         `repeated uint32 uint32_val = 16;`
         """
-        return self.__kept__.get(16) or _rt.read_once(self, 16)
+        return self.__kept__[15] or _rt.read_once(self, 16)
 
     @property
     def uint64_val(self) -> tuple[int, ...]:
@@ -903,7 +903,7 @@ class TensorProto(Message):
 
         `repeated uint64 uint64_val = 17;`
         """
-        return self.__kept__.get(17) or _rt.read_once(self, 17)
+        return self.__kept__[16] or _rt.read_once(self, 17)
 
     @_rt.plain_property
     def float8_val(self) -> bytes:
@@ -1056,7 +1056,7 @@ class VariantTensorDataProto(Message):
 
         `repeated TensorProto tensors = 3;`
         """
-        return self.__kept__.get(3) or _rt.read_once(self, 3)
+        return self.__kept__[2] or _rt.read_once(self, 3)
 
 
 VariantTensorDataProtoOrBuilder: TypeAlias = (

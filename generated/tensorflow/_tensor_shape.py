@@ -199,7 +199,7 @@ class TensorShapeProto(Message):
 
         `repeated Dim dim = 2;`
         """
-        return self.__kept__.get(2) or _rt.read_once(self, 2)
+        return self.__kept__[0] or _rt.read_once(self, 2)
 
     @_rt.plain_property
     def unknown_rank(self) -> bool:

@@ -12,7 +12,7 @@ EXTRA_MEMBERS = {
     _GOOGLE + "Timestamp": ("from_datetime", "to_datetime"),
     _GOOGLE + "Value": ("from_python", "to_python"),
 }
-"""Methods that come from a base class of the support code, named `<Type>Base`."""
+"""Methods that come from a base class of the support code."""
 
 ALSO_ACCEPTS = {
     _GOOGLE + "Any": f"{s.MESSAGE} | {s.BUILDER}",
@@ -35,5 +35,5 @@ ALSO_ACCEPTS = {
 
 def base_class(full_name: str) -> str:
     if full_name in EXTRA_MEMBERS:
-        return s.symbol("._well_known", full_name.removeprefix(_GOOGLE) + "Base")
+        return s.symbol("._bases", full_name.removeprefix(_GOOGLE))
     return s.MESSAGE

@@ -10,9 +10,9 @@ from ..resources import RUNTIME
 
 # Types that signatures name, although nobody has to import them.
 _ALSO = {
-    "_grpc": (
-        "Client AsyncClient Servicer AsyncServicer "
-        "ResponseStream AsyncResponse AsyncResponseStream Metadata"
+    "_grpc": ["Client", "AsyncClient", "Servicer", "AsyncServicer"],
+    "rpc": (
+        "ResponseFuture ResponseStream AsyncResponse AsyncResponseStream Metadata future"
     ).split(),
     "_typing": ["Readable", "Writable", "Pb2Message"],
 }

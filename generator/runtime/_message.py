@@ -37,6 +37,7 @@ class Message:
 
     # upb's descriptors only claim to be instances of `Descriptor`.
     DESCRIPTOR: ClassVar[Descriptor | Any]
+    """The official runtime's descriptor of this type, in the package's own pool."""
     __type__: ClassVar[MessageType]
     __pb__: Dynamic
     # Converted values by field index, and last a dict for anything else.

@@ -1,21 +1,19 @@
-"""Conversions between well-known types and Python's own, and the methods for them."""
-
-from __future__ import annotations
+"""Conversions between well-known types and Python's own."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
-from typing import Any, Self
+from typing import Any
 
 from ._builder import Builder
 from ._classes import class_of
 from ._errors import invalid, located, mismatch
-from ._message import M, Message, wrap
+from ._message import Message
 from ._scalars import STRING
 from ._text import MAX_DEPTH
-from ._typing import JsonValue, ListLike, Raw
+from ._typing import Raw
 
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 _TIMESTAMP_SECONDS = range(-62_135_596_800, 253_402_300_800)
 _MAX_DURATION_SECONDS = 315_576_000_000
@@ -26,7 +24,7 @@ def _fill_timestamp(raw: Raw, value: object) -> None:
         raise mismatch("Timestamp or datetime", value)
     if value.utcoffset() is None:
         raise invalid("a datetime with a time zone", value)
-    seconds, micros = divmod((value - _EPOCH) // _MICROSECOND, 10**6)
+    seconds, micros = divmod((value - EPOCH) // _MICROSECOND, 10**6)
     if seconds not in _TIMESTAMP_SECONDS:
         raise invalid("a time in the years 1 to 9999 UTC", value)
     raw.seconds, raw.nanos = seconds, micros * 1000
@@ -106,16 +104,16 @@ def _fill_value(raw: Raw, value: object, depth: int = 0) -> None:
         raise mismatch("JSON-like data (None, bool, number, str, list, dict)", value)
 
 
-def _struct_data(raw: Raw) -> dict[str, Any]:
-    return {key: _value_data(raw.fields[key]) for key in sorted(raw.fields)}
+def struct_data(raw: Raw) -> dict[str, Any]:
+    return {key: value_data(raw.fields[key]) for key in sorted(raw.fields)}
 
 
-def _value_data(raw: Raw) -> Any:
+def value_data(raw: Raw) -> Any:
     match raw.WhichOneof("kind"):
         case "struct_value":
-            return _struct_data(raw.struct_value)
+            return struct_data(raw.struct_value)
         case "list_value":
-            return [_value_data(item) for item in raw.list_value.values]
+            return [value_data(item) for item in raw.list_value.values]
         case "number_value":
             number = raw.number_value
             whole = number.is_integer() and abs(number) <= 2**53
@@ -138,108 +136,3 @@ CONVERSIONS: dict[str, Callable[[Raw, Any], None]] = {
     **{f"google.protobuf.{name}Value": _fill_wrapper for name in _WRAPPED},
 }
 """Each fills an empty message from what a field of its type also accepts."""
-
-
-def _convert(cls: type[M], value: object) -> M:
-    name, raw = cls.DESCRIPTOR.full_name, cls.__type__.raw()
-    try:
-        CONVERSIONS[name](raw, value)
-    except (TypeError, ValueError) as error:
-        raise located(name, error) from None
-    return wrap(cls, raw)
-
-
-class TimestampBase(Message):
-    __slots__ = ()
-
-    @classmethod
-    def from_datetime(cls, value: datetime) -> Self:
-        """The moment of a `datetime`, which must have a time zone."""
-        return _convert(cls, value)
-
-    def to_datetime(self) -> datetime:
-        """This moment in UTC, cut to whole microseconds."""
-        raw: Raw = self.__pb__
-        try:
-            return _EPOCH + timedelta(0, raw.seconds, raw.nanos // 1000)
-        except OverflowError:
-            raise invalid("a time in the years 1 to 9999 UTC", self) from None
-
-
-class DurationBase(Message):
-    __slots__ = ()
-
-    @classmethod
-    def from_timedelta(cls, value: timedelta) -> Self:
-        """The length of a `timedelta`."""
-        return _convert(cls, value)
-
-    def to_timedelta(self) -> timedelta:
-        """This length, cut to whole microseconds."""
-        raw: Raw = self.__pb__
-        try:
-            return timedelta(0, raw.seconds, int(raw.nanos / 1000))
-        except OverflowError:
-            raise invalid("a duration that fits in a timedelta", self) from None
-
-
-class StructBase(Message):
-    __slots__ = ()
-
-    @classmethod
-    def from_python(cls, value: Mapping[str, JsonValue]) -> Self:
-        """A mapping of JSON-like data."""
-        return _convert(cls, value)
-
-    def to_python(self) -> dict[str, Any]:
-        """The data as a new `dict`. Whole numbers come back as `int`."""
-        return _struct_data(self.__pb__)
-
-
-class ListValueBase(Message):
-    __slots__ = ()
-
-    @classmethod
-    def from_python(cls, value: ListLike[JsonValue]) -> Self:
-        """A list of JSON-like data."""
-        return _convert(cls, value)
-
-    def to_python(self) -> list[Any]:
-        """The data as a new `list`. Whole numbers come back as `int`."""
-        return [_value_data(item) for item in self.__pb__.values]
-
-
-class ValueBase(Message):
-    __slots__ = ()
-
-    @classmethod
-    def from_python(cls, value: JsonValue) -> Self:
-        """JSON-like data; `None` is JSON's null."""
-        return _convert(cls, value)
-
-    def to_python(self) -> Any:
-        """The data as Python's own types. Whole numbers come back as `int`."""
-        return _value_data(self.__pb__)
-
-
-class AnyBase(Message):
-    __slots__ = ()
-
-    @classmethod
-    def pack(cls, message: Message | Builder) -> Self:
-        """Holds `message`, serialized deterministically."""
-        return _convert(cls, message)
-
-    def holds(self, cls: type[Message]) -> bool:
-        """Whether the payload is of type `cls`."""
-        if not (isinstance(cls, type) and issubclass(cls, Message)):
-            raise mismatch("a message class of this package", cls)
-        _, slash, name = self.__pb__.type_url.rpartition("/")
-        return bool(slash and name == cls.DESCRIPTOR.full_name)
-
-    def unpack(self, cls: type[M]) -> M:
-        """The payload. Raises `TypeError` if it is not of type `cls`."""
-        if not self.holds(cls):
-            held = self.__pb__.type_url or "nothing"
-            raise TypeError(f"this Any holds {held}, not {cls.DESCRIPTOR.full_name}")
-        return cls.from_bytes(self.__pb__.value)

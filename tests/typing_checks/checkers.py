@@ -32,8 +32,8 @@ def _private_classes():
     public = {
         *support.__all__,
         *importlib.import_module(".rpc", support.__name__).__all__,
+        *importlib.import_module("kinds_pb.google.protobuf").__all__,
     }
-    public.add("AnyBase")  # Checkers name the class that defines `Any.unpack`.
     sources = [path.read_text() for path in Path(support.__path__[0]).glob("*.py")]
     return set(re.findall(r"^class (\w+)", "\n".join(sources), re.M)) - public
 

@@ -8,11 +8,9 @@ code that it does not use.
 from dataclasses import dataclass, field
 from importlib import import_module
 from os import PathLike
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from .._message import M, Message
-
-Format: TypeAlias = Literal["text", "json", "yaml", "binary"]
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,12 @@ class Change:
         return f"{self.path}: {shown}" if self.path else shown
 
 
-def load(cls: type[M], path: str | PathLike[str], *, format: Format | None = None) -> M:
+def load(
+    cls: type[M],
+    path: str | PathLike[str],
+    *,
+    format: Literal["text", "json", "yaml", "binary"] | None = None,
+) -> M:
     """Reads a text, JSON, YAML or binary file; by its suffix unless `format` is given.
 
     Raises `DecodeError`, with a line `file:line:column: path: cause` for each error,
@@ -43,7 +46,10 @@ def load(cls: type[M], path: str | PathLike[str], *, format: Format | None = Non
 
 
 def save(
-    message: Message, path: str | PathLike[str], *, format: Format | None = None
+    message: Message,
+    path: str | PathLike[str],
+    *,
+    format: Literal["text", "json", "yaml", "binary"] | None = None,
 ) -> None:
     """Writes a file atomically, with the same bytes for the same message.
 

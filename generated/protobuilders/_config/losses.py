@@ -14,6 +14,7 @@ from .._errors import UninitializedError
 from .._text import MAX_DEPTH
 from .._typing import Raw
 from . import shapes
+from .causes import unsupported_in_json
 from .problems import TOO_DEEP, join, name_of, subscript
 
 TITLES = {"text": "the text format", "json": "JSON", "yaml": "YAML", "python": "Python"}
@@ -93,6 +94,8 @@ def _own_losses(raw: Raw, path: str, is_json: bool) -> Iterator[tuple[str, str]]
         element = shapes.entry_field(field, "value") if is_map(field) else field
         if is_map(field) and len(valid_keys(value)) < len(value):
             yield inner, "a key that is not UTF-8"
+        if is_json and (cause := unsupported_in_json(field)):
+            yield inner, cause
         if element.type == element.TYPE_STRING:
             for place, item in _values(field, value, inner):
                 if type(item) is bytes:

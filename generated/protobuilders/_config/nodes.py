@@ -10,15 +10,13 @@ from typing import Any, Literal, TypeAlias
 
 from .problems import Place, Problem, quote
 
-Style: TypeAlias = Literal["string", "literal", "plain", "quoted"]
-"""JSON has strings and literals (numbers, true, false, null); YAML has the others."""
-
 
 @dataclass(slots=True)
 class Scalar:
     place: Place
     text: str
-    style: Style
+    # JSON has strings and literals (numbers, true, false, null); YAML has the others.
+    style: Literal["string", "literal", "plain", "quoted"]
 
     @property
     def is_bare(self) -> bool:

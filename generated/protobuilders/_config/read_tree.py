@@ -50,6 +50,8 @@ class TreeReader:
         for key, value in node.pairs:
             if not isinstance(key, Scalar):
                 self.refuse("a name as the key", key, path)
+            elif self.attempt(key, path, _key_text) is None:
+                continue
             elif key.text != "<<" or key.style != "plain":
                 own.append((key, value))
             elif self.is_first(merges, "<<", key, join(path, "<<")):
@@ -142,6 +144,8 @@ class TreeReader:
         if not isinstance(node, Sequence):
             self.refuse("a list", node, path)
             return None
+        if cause := causes.unsupported_in_json(field):
+            self.problems.add(node.place, path, cause)
         items = []
         for index, item in enumerate(node.items):
             items.append(self.single(field, item, f"{path}[{index}]"))
@@ -207,11 +211,14 @@ class TreeReader:
         data = {}
         seen: dict[Any, Scalar] = {}
         for key, value in self.pairs(node, path):
-            self.attempt(key, path, lambda key: STRING.accept(key.text))
             inner = subscript(path, key.text)
             self.is_first(seen, key.text, key, inner)
             data[key.text] = self.free_form(value, inner, depth + 3)
         return data
+
+
+def _key_text(key: Scalar) -> str:
+    return STRING.accept(key.text)
 
 
 def _type_at(url: Node) -> Any:

@@ -38,6 +38,8 @@ _STRING_FORMS = {
     ),
     FIELD_MASK: ("lowerCamelCase paths joined by commas", r"\S*"),
 }
+# YAML's own timestamps, as PyYAML writes them, have a space for the T.
+_YAML_TIME = re.compile(r"([0-9-]+)[T ]([0-9:.]+) ?(?:Z|([-+][0-9]{2}):?([0-9]{2})?)")
 _SECONDS = {"ms": Decimal("0.001"), "": 1, "m": 60, "h": 3600, "d": 86400}
 
 
@@ -167,10 +169,15 @@ def read_string_form(descriptor: Any, node: Node) -> str:
     expected, pattern = _STRING_FORMS[descriptor.full_name]
     if not isinstance(node, Scalar) or is_null(node):
         raise wrong(expected, node)
-    if node.style != "literal" and re.fullmatch(pattern, node.text):
+    text = node.text
+    if descriptor.full_name == TIMESTAMP and _is_yaml(node):
+        if loose := _YAML_TIME.fullmatch(text.upper()):
+            day, time, hours, minutes = loose.groups()
+            text = f"{day}T{time}" + (f"{hours}:{minutes or '00'}" if hours else "Z")
+    if node.style != "literal" and re.fullmatch(pattern, text):
         try:
-            raw_class(descriptor)().FromJsonString(node.text)
-            return node.text
+            raw_class(descriptor)().FromJsonString(text)
+            return text
         except (ValueError, OverflowError):
             pass
     hint = ""

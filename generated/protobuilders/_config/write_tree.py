@@ -12,6 +12,7 @@ from .causes import extensions_of
 from .problems import name_of
 
 _EXACT = 2**53  # Readers that hold numbers as doubles round larger integers.
+_MAX_FLOAT = (2 - 2**-23) * 2.0**127
 
 
 def to_data(raw: Raw, *, bare_int64: bool) -> object:
@@ -54,6 +55,9 @@ def _single(field: Any, data: Any, bare_int64: bool) -> object:
         return _message(field.message_type, data, bare_int64)
     if bare_int64 and field.cpp_type in (field.CPPTYPE_INT64, field.CPPTYPE_UINT64):
         return int(data) if abs(int(data)) <= _EXACT else data
+    if field.type == field.TYPE_FLOAT and isinstance(data, float):
+        # The largest float's shortest form is above it, and official readers refuse it.
+        return max(-_MAX_FLOAT, min(data, _MAX_FLOAT))
     return data
 
 

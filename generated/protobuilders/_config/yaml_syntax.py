@@ -51,7 +51,7 @@ def _events(text: str) -> Iterator[Any]:
         rest = "".join(text.split("\n")[place.line - 1 : place.line])
         if rest.startswith("\t", place.column - 1):
             cause = "invalid YAML: indent with spaces, not tabs"
-        elif not {"@", "*", "%", "`"}.isdisjoint(rest[: place.column][-2:]):
+        elif not {"@", "*", "%"}.isdisjoint(rest[: place.column][-2:]):
             cause += "; put the text in quotes"
         raise Problem(place, cause) from None
 
