@@ -2,22 +2,28 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: generate test test-slow lint bench constraints
+.PHONY: generate examples test test-slow lint bench constraints
 
 generate: $(READY)
 	$(BIN)/python -m generator protos/
+
+# CHECK=--check compares and writes nothing.
+examples: $(READY)
+	for config in examples/*.py; do \
+	    $(BIN)/python -m generator.config convert $$config -o $${config%.py}.pbtxt $(CHECK) || exit; \
+	done
 
 test: $(READY)
 	$(BIN)/python -m pytest -q -n auto
 
 # Real schemas, other Pythons, TensorFlow, buf and a browser: see docs/development.md.
 test-slow: $(READY)
-	$(BIN)/python -m pytest -q -n auto --dist loadgroup --durations=15 tests/slow
+	$(BIN)/python -m pytest -q -n auto --dist loadfile --durations=15 tests/slow
 
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/black --check -q --diff .
-	$(BIN)/mypy --strict generator benchmarks examples
+	$(BIN)/mypy --strict generator benchmarks
 
 bench: $(READY)
 	$(BIN)/python -m benchmarks $(SECTIONS)

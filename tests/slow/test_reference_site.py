@@ -6,15 +6,14 @@ import shlex
 import shutil
 import socket
 import subprocess
-import sys
 import time
 from contextlib import contextmanager
-from pathlib import Path
 
 import pytest
 
 from tests.reference import samples
 from tests.reference.rendered import check_links, parse_html, read_reference
+from tests.slow.environments import environment
 from tests.support import ROOT, SCHEMAS, generate, read_tree, succeed, write_files
 
 MANUAL = (ROOT / "docs" / "reference-site.md").read_text("utf-8")
@@ -26,12 +25,8 @@ MARKUP = (
 
 
 @pytest.fixture(scope="module")
-def tools(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site-tools")
-    requirements = Path(__file__).with_name("reference_site_requirements.txt")
-    succeed(sys.executable, "-m", "venv", folder)
-    succeed(folder / "bin" / "pip", "install", "--quiet", "-r", requirements)
-    return folder / "bin"
+def tools():
+    return environment("site").parent
 
 
 def build(tools, package):
