@@ -54,7 +54,7 @@ class _CautiousReader:
 
 
 def read_delimited(raw_class: Any, stream: Readable) -> Raw | None:
-    from google.protobuf import proto
+    import google.protobuf.proto as proto
 
     reader: Any = _CautiousReader(stream)
     try:
@@ -64,7 +64,7 @@ def read_delimited(raw_class: Any, stream: Readable) -> Raw | None:
 
 
 def write_delimited(raw: Raw, stream: Writable) -> None:
-    from google.protobuf import proto
+    import google.protobuf.proto as proto
 
     buffer = io.BytesIO()
     proto.serialize_length_prefixed(raw, buffer)

@@ -17,7 +17,9 @@ _NOT_IN_PATHS = re.compile(r"[\\:\x00-\x1f\ud800-\udfff]")
 
 def digest(data: bytes) -> str:
     """A file's hash, which a checkout with CRLF line ends does not change."""
-    return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
+    if b"\r" in data:  # Much faster than a `replace` that finds nothing.
+        data = data.replace(b"\r\n", b"\n")
+    return hashlib.sha256(data).hexdigest()
 
 
 def is_inside(name: str) -> bool:

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.any_schema import harness, schemas, static
-from tests.support import SCHEMAS
+from tests.support import SCHEMAS, write_files
 
 AWKWARD = sorted(path.name for path in (SCHEMAS / "awkward").iterdir())
 
@@ -33,4 +33,26 @@ def test_random_schemas(tmp_path):
     out = tmp_path / "many_random_pb"
     package = harness.from_set(schemas.random_schema(range(100, 130)), out)
     assert package.exercise() > 1000
+    static.check_everything(out, package)
+
+
+def test_deep_long_and_wide_declarations(tmp_path):
+    levels = [
+        f"message L{i} {{ map<string, L{i}> m = 1; oneof o {{ L{i} a = 2; int32 b = 3; }}"
+        for i in range(30)
+    ]
+    name = "x" * 300
+    members = [f"int32 f{i} = {i + 1};" for i in range(600)]
+    source = f"""
+        syntax = "proto3";
+        {"".join(levels)}{"}" * 30}
+        message M{name} {{ repeated M{name} {name} = 1 [deprecated = true]; }}
+        service S{name} {{ rpc R{name}(M{name}) returns (M{name}); }}
+        message Wide {{ oneof o {{ {"".join(members)} }} }}
+    """
+    out = tmp_path / "extreme_pb"
+    package = harness.from_sources(
+        write_files(tmp_path / "in", {"a.proto": source}), out
+    )
+    assert package.exercise() == 691
     static.check_everything(out, package)

@@ -4,8 +4,8 @@
 NEEDS_PROTOBUF = (5, 29)
 IMPORTS: list[str] = []
 DESCRIPTOR = [
-    "Cix0ZW5zb3JmbG93L2NvcmUvZnJhbWV3b3JrL3RlbnNvcl9zaGFwZS5wcm90bxIKdGVuc29yZmxvdyJ6",
-    "ChBUZW5zb3JTaGFwZVByb3RvEi0KA2RpbRgCIAMoCzIgLnRlbnNvcmZsb3cuVGVuc29yU2hhcGVQcm90",
-    "by5EaW0SFAoMdW5rbm93bl9yYW5rGAMgASgIGiEKA0RpbRIMCgRzaXplGAEgASgDEgwKBG5hbWUYAiAB",
-    "KAliBnByb3RvMw==",
+    "Cix0ZW5zb3JmbG93L2NvcmUvZnJhbWV3b3JrL3RlbnNvcl9zaGFwZS5wcm90bxIKdGVuc29yZmxvdyKY",
+    "AQoQVGVuc29yU2hhcGVQcm90bxIyCgNkaW0YAiADKAsyIC50ZW5zb3JmbG93LlRlbnNvclNoYXBlUHJv",
+    "dG8uRGltUgNkaW0SIQoMdW5rbm93bl9yYW5rGAMgASgIUgt1bmtub3duUmFuaxotCgNEaW0SEgoEc2l6",
+    "ZRgBIAEoA1IEc2l6ZRISCgRuYW1lGAIgASgJUgRuYW1lYgZwcm90bzM=",
 ]
