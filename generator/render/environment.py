@@ -17,6 +17,7 @@ def environment() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
+        optimized=False,  # It costs more at start-up than it saves.
     )
     env.filters.update(
         docstring=docstring, method_docstring=method_docstring, string=string

@@ -80,9 +80,8 @@ def _long_parameter(parameter: str, width: int) -> list[str]:
     if len(_split(annotation, " | ")) > 1:
         if len(name) + 3 <= width and (union := _union(annotation, inner)):
             return [f"{name}: (", *_indented(union), f"){equals}{default},"]
-    elif match := _SUBSCRIPT.fullmatch(annotation):
-        if len(name) + 2 + len(match[1]) <= width and len(match[2]) <= inner:
-            return [f"{name}: {match[1]}", _INDENT + match[2], f"]{equals}{default},"]
+    elif lines := _subscript(f"{name}: ", annotation, f"{equals}{default},", width):
+        return lines
     lines = _black(f"def f(\n{parameter},\n): ...", width + len(_INDENT))[1:-1]
     return [line.removeprefix(_INDENT) for line in lines]
 
@@ -97,12 +96,36 @@ def _returns(annotation: str, end: str, width: int) -> list[str] | None:
 
 
 def _union(annotation: str, width: int) -> list[str] | None:
-    """The lines of a union inside parentheses, if each member fits on one."""
+    """The lines of a union inside parentheses, if its members are simple."""
     first, *others = _split(annotation, " | ")
-    members = [first, *[f"| {member}" for member in others]]
-    if not others or max(map(len, members)) > width:
+    if not others:
         return None
-    return [annotation] if len(annotation) <= width else members
+    if len(annotation) <= width:
+        return [annotation]
+    lines = []
+    for before, member in [("", first), *[("| ", member) for member in others]]:
+        if len(before + member) <= width:
+            lines.append(before + member)
+        elif broken := _subscript(before, member, "", width):
+            lines += broken
+        else:
+            return None
+    return lines
+
+
+def _subscript(
+    before: str, annotation: str, after: str, width: int
+) -> list[str] | None:
+    """The lines of `X[a, b]` broken at its brackets, if each argument fits on one."""
+    match, inner = _SUBSCRIPT.fullmatch(annotation), width - len(_INDENT)
+    if not match or len(before + match[1]) > width:
+        return None
+    lines = [match[2]]
+    if len(match[2]) > inner:
+        lines = [f"{argument}," for argument in _split(match[2], ", ")]
+        if len(lines) == 1 or max(map(len, lines)) > inner:
+            return None
+    return [before + match[1], *_indented(lines), f"]{after}"]
 
 
 def _split(text: str, separator: str) -> list[str]:
