@@ -10,6 +10,11 @@ from google.protobuf.descriptor import FieldDescriptor
 from ._typing import Raw
 
 ANY = "google.protobuf.Any"
+TYPE_PREFIX = "type.googleapis.com/"
+WRAPPERS = frozenset(
+    f"google.protobuf.{name}Value"
+    for name in "Double Float Int64 UInt64 Int32 UInt32 Bool String Bytes".split()
+)
 
 # `is_repeated` and `is_required` came in protobuf 6.31, and `label` went in 7.
 _HAS_LABEL = not hasattr(FieldDescriptor, "is_repeated")
@@ -27,9 +32,24 @@ def is_required(field: Any) -> bool:
     )
 
 
+def is_deprecated(descriptor: Any) -> bool:
+    return bool(descriptor.has_options and descriptor.GetOptions().deprecated)
+
+
+def is_map_entry(message: Any) -> bool:
+    return bool(message.has_options and message.GetOptions().map_entry)
+
+
 def is_map(field: Any) -> bool:
-    entry = field.message_type
-    return bool(entry and entry.has_options and entry.GetOptions().map_entry)
+    return field.message_type is not None and is_map_entry(field.message_type)
+
+
+def unset(raw: Raw, field: Any) -> None:
+    """Clears a field or an extension."""
+    if field.is_extension:
+        raw.ClearExtension(field)
+    else:
+        raw.ClearField(field.name)
 
 
 def sub_messages(raw: Raw) -> Iterator[tuple[Any, Raw]]:

@@ -87,6 +87,11 @@ class Bool(Codec):
         return value
 
 
+def lossy(data: bytes) -> str:
+    """upb hands out a proto2 string as bytes when it is not UTF-8."""
+    return data.decode(errors="replace")
+
+
 class String(Codec):
     exact = str
 
@@ -101,8 +106,7 @@ class String(Codec):
         return value
 
     def wrap(self, stored: Any) -> Any:
-        # upb hands out a proto2 string as bytes when it is not UTF-8.
-        return stored if type(stored) is str else stored.decode(errors="replace")
+        return stored if type(stored) is str else lossy(stored)
 
     def wrap_all(self, container: Raw) -> tuple[Any, ...]:
         items = container[:]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from . import _binary
 from ._builder import Builder
-from ._descriptors import sub_messages
+from ._descriptors import sub_messages, unset
 from ._message import Message
 from ._ops import B, require_builder, type_of
 from ._typing import Raw
@@ -25,10 +25,7 @@ def own_unknown(raw: Raw) -> bytes:
         return b""
     rest = raw.__deepcopy__(None)
     for field, _ in rest.ListFields():
-        if field.is_extension:
-            rest.ClearExtension(field)
-        else:
-            rest.ClearField(field.name)
+        unset(rest, field)
     data: bytes = rest.SerializePartialToString()
     return data
 

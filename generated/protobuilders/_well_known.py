@@ -8,6 +8,7 @@ from typing import Any
 
 from ._builder import Builder
 from ._classes import class_of
+from ._descriptors import TYPE_PREFIX, WRAPPERS
 from ._errors import invalid, located, mismatch
 from ._message import Message
 from ._scalars import STRING
@@ -52,7 +53,7 @@ def _fill_any(raw: Raw, value: object) -> None:
     kind = value.__type__
     if kind.can_be_incomplete:
         kind.require_complete(value.__pb__)
-    raw.type_url = f"type.googleapis.com/{kind.descriptor.full_name}"
+    raw.type_url = TYPE_PREFIX + kind.descriptor.full_name
     raw.value = value.__pb__.SerializePartialToString(deterministic=True)
 
 
@@ -125,8 +126,6 @@ def value_data(raw: Raw) -> Any:
             return getattr(raw, kind)
 
 
-_WRAPPED = "Double Float Int64 UInt64 Int32 UInt32 Bool String Bytes".split()
-
 CONVERSIONS: dict[str, Callable[[Raw, Any], None]] = {
     "google.protobuf.Any": _fill_any,
     "google.protobuf.Duration": _fill_duration,
@@ -134,6 +133,6 @@ CONVERSIONS: dict[str, Callable[[Raw, Any], None]] = {
     "google.protobuf.Struct": _fill_struct,
     "google.protobuf.Timestamp": _fill_timestamp,
     "google.protobuf.Value": _fill_value,
-    **{f"google.protobuf.{name}Value": _fill_wrapper for name in _WRAPPED},
+    **dict.fromkeys(WRAPPERS, _fill_wrapper),
 }
 """Each fills an empty message from what a field of its type also accepts."""

@@ -32,6 +32,11 @@ class Method(NamedTuple):
     deprecation: str = ""
     wanted: str = ""  # the name it would have had, if it was renamed
 
+    @property
+    def is_coroutine(self) -> bool:
+        """Whether a stub says `async def`, which for a generator it must not."""
+        return self.is_async and self.body != "abort_yield"
+
 
 @dataclass(frozen=True, slots=True)
 class Value:

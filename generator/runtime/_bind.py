@@ -1,16 +1,19 @@
 """Ties the classes of a generated module to their descriptors."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from ._classes import CLASSES
+from ._descriptors import is_map_entry
 from ._pool import load_file
 from ._types import MessageType
 
 
-def bind(namespace: dict[str, Any], file: str, renames: Iterable[str] = ()) -> None:
-    """`renames` has `full.name=python_name` for all that did not keep its own name."""
-    names = dict(rename.split("=") for rename in renames)
+def bind(
+    namespace: dict[str, Any], file: str, renames: Mapping[str, str] | None = None
+) -> None:
+    """`renames` has the Python name, by full name, of all that did not keep its own."""
+    names = renames or {}
     package = namespace["__name__"].rpartition(".")[0]
     found: dict[str, Any] = {}
 
@@ -30,7 +33,7 @@ def bind(namespace: dict[str, Any], file: str, renames: Iterable[str] = ()) -> N
         for enum in descriptor.enum_types:
             visit(vars(cls), enum)
         for nested in descriptor.nested_types:
-            if not (nested.has_options and nested.GetOptions().map_entry):
+            if not is_map_entry(nested):
                 visit_message(vars(cls), nested)
 
     descriptor = load_file(file)

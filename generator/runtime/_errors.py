@@ -40,9 +40,23 @@ def located(place: str, error: Exception) -> Exception:
     return type(error)(f"{place}: {error}")
 
 
-def did_you_mean(word: str, choices: Iterable[str]) -> str:
-    """A suggestion to append to an error, or nothing."""
+def _fold(name: str) -> str:
+    return name.lower().replace("_", "").replace("-", "")
+
+
+def closest(word: str, choices: Iterable[str], cutoff: float = 0.7) -> str | None:
+    """The likeliest choice, whatever the letter case and word separators."""
     import difflib
 
-    close = difflib.get_close_matches(word, list(choices), n=1)
-    return f"; did you mean {close[0]!r}?" if close else ""
+    folded = {_fold(choice): choice for choice in choices}
+    close = difflib.get_close_matches(_fold(word[:300]), folded, n=1, cutoff=cutoff)
+    return folded[close[0]] if close else None
+
+
+def suggest(choice: str | None) -> str:
+    return f"; did you mean {choice!r}?" if choice else ""
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A suggestion to append to an error, or nothing."""
+    return suggest(closest(word, choices, cutoff=0.6))

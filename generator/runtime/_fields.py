@@ -10,6 +10,7 @@ from typing import Any
 
 from ._classes import ROOT
 from ._codecs import MessageCodec
+from ._descriptors import is_deprecated
 from ._errors import located
 from ._message import Message
 from ._scalars import Codec
@@ -30,7 +31,7 @@ class Field:
         self.name: str = "value" if descriptor.is_extension else descriptor.name
         self.index: int = descriptor.index
         self.has_presence: bool = descriptor.has_presence
-        self.deprecated = descriptor.has_options and descriptor.GetOptions().deprecated
+        self.deprecated = is_deprecated(descriptor)
         oneof = descriptor.containing_oneof
         self.oneof: str = oneof.name if oneof and len(oneof.fields) > 1 else ""
 

@@ -166,7 +166,7 @@ def without_waiting(method: object) -> Any:
 
 
 class _Servicer(_ServiceClass):
-    __methods__: ClassVar[Iterable[str]] = ()  # Each is `ProtoName=python_name`.
+    __methods__: ClassVar[dict[str, str]] = {}  # Python names, by proto name.
 
 
 class Servicer(_Servicer):
@@ -197,7 +197,7 @@ def _register(servicer: _Servicer, server: Any) -> None:
         if "__service__" not in vars(cls) or not issubclass(cls, _Servicer):
             continue
         handlers = {}
-        for name, python_name in (pair.split("=") for pair in cls.__methods__):
+        for name, python_name in cls.__methods__.items():
             method = _Method(cls.__service__, name)
             handlers[name] = getattr(grpc, f"{method.kind}_rpc_method_handler")(
                 getattr(servicer, python_name),

@@ -8,6 +8,7 @@ from ._bind import bind as bind
 from ._builder import Builder, merge, sub_builder
 from ._errors import mismatch
 from ._message import NOTHING_KEPT, Message
+from ._scalars import lossy as lossy
 from ._types import MessageType
 from ._typing import Dynamic
 
@@ -58,11 +59,6 @@ def read_field(m: Message | Builder, number: int) -> Dynamic:
 def read_or_none(m: Message | Builder, number: int) -> Any | None:
     present = m.__pb__.HasField(m.__type__.fields[number].name)
     return read_field(m, number) if present else None
-
-
-def lossy(data: bytes) -> str:
-    """A string field whose bytes are not UTF-8."""
-    return data.decode(errors="replace")
 
 
 def oneof_case(m: Message | Builder, oneof: str) -> Dynamic:

@@ -8,7 +8,7 @@ from typing import Any
 
 from google.protobuf import descriptor_pool, message
 
-from ._descriptors import ANY, is_map, is_repeated, sub_messages
+from ._descriptors import ANY, is_map, is_repeated, sub_messages, unset
 from ._errors import DecodeError, located, mismatch
 from ._pool import LazyPool, find_message, raw_class
 from ._typing import Raw
@@ -139,10 +139,7 @@ def _apply_zeros(raw: Raw, witness: Raw) -> None:
         if is_repeated(field):
             continue
         if field not in survivors:
-            if field.is_extension:
-                raw.ClearExtension(field)
-            else:
-                raw.ClearField(field.name)
+            unset(raw, field)
         elif field.message_type:
             _apply_zeros(value, survivors[field])
 

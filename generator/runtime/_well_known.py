@@ -7,6 +7,7 @@ from typing import Any
 
 from ._builder import Builder
 from ._classes import class_of
+from ._descriptors import TYPE_PREFIX, WRAPPERS
 from ._errors import invalid, located, mismatch
 from ._message import Message
 from ._scalars import STRING
@@ -51,7 +52,7 @@ def _fill_any(raw: Raw, value: object) -> None:
     kind = value.__type__
     if kind.can_be_incomplete:
         kind.require_complete(value.__pb__)
-    raw.type_url = f"type.googleapis.com/{kind.descriptor.full_name}"
+    raw.type_url = TYPE_PREFIX + kind.descriptor.full_name
     raw.value = value.__pb__.SerializePartialToString(deterministic=True)
 
 
@@ -124,8 +125,6 @@ def value_data(raw: Raw) -> Any:
             return getattr(raw, kind)
 
 
-_WRAPPED = "Double Float Int64 UInt64 Int32 UInt32 Bool String Bytes".split()
-
 CONVERSIONS: dict[str, Callable[[Raw, Any], None]] = {
     "google.protobuf.Any": _fill_any,
     "google.protobuf.Duration": _fill_duration,
@@ -133,6 +132,6 @@ CONVERSIONS: dict[str, Callable[[Raw, Any], None]] = {
     "google.protobuf.Struct": _fill_struct,
     "google.protobuf.Timestamp": _fill_timestamp,
     "google.protobuf.Value": _fill_value,
-    **{f"google.protobuf.{name}Value": _fill_wrapper for name in _WRAPPED},
+    **dict.fromkeys(WRAPPERS, _fill_wrapper),
 }
 """Each fills an empty message from what a field of its type also accepts."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from .._classes import class_of
 from .._codecs import codec_for
-from .._descriptors import ANY, is_map, is_repeated
+from .._descriptors import ANY, WRAPPERS, is_map, is_repeated
 from .._errors import mismatch
 from .._message import Message, wrap
 from .._repr import shortest_float
@@ -55,7 +55,7 @@ def _is_one_value(a: Raw, b: Raw) -> bool:
     if name == shapes.VALUE:
         kinds = {a.WhichOneof("kind"), b.WhichOneof("kind")}
         return kinds not in ({"struct_value"}, {"list_value"})
-    return name == ANY or name in shapes.STRINGS or name in shapes.WRAPPERS
+    return name == ANY or name in shapes.STRINGS or name in WRAPPERS
 
 
 def _fields(a: Raw, b: Raw, path: str, depth: int) -> Iterator[Change]:
@@ -123,7 +123,7 @@ def _show(field: Any, value: Any) -> str:
 
 def _show_message(raw: Raw) -> str:
     name = raw.DESCRIPTOR.full_name
-    if name in shapes.WRAPPERS:
+    if name in WRAPPERS:
         return _show(raw.DESCRIPTOR.fields[0], raw.value)
     try:
         if name in shapes.STRINGS:

@@ -7,7 +7,7 @@ The result is data in the official JSON mapping, for the official parser.
 from collections.abc import Callable
 from typing import Any
 
-from .._descriptors import ANY, is_map, is_repeated, is_required
+from .._descriptors import ANY, TYPE_PREFIX, WRAPPERS, is_map, is_repeated, is_required
 from .._pool import find_message
 from .._scalars import STRING
 from .._text import MAX_DEPTH
@@ -73,7 +73,7 @@ class TreeReader:
 
     def message(self, descriptor: Any, node: Node, path: str) -> object:
         name = descriptor.full_name
-        if name in shapes.WRAPPERS:
+        if name in WRAPPERS:
             return self.single(descriptor.fields[0], node, path)
         if name in shapes.STRINGS:
             return self.attempt(node, path, scalars.read_string_form, descriptor)
@@ -230,5 +230,5 @@ def _type_at(url: Node) -> Any:
     except KeyError:
         raise ValueError(causes.unknown_type(name)) from None
     if not slash:
-        raise wrong("a type URL", url, f"; did you mean '{shapes.TYPE_PREFIX}{name}'?")
+        raise wrong("a type URL", url, f"; did you mean '{TYPE_PREFIX}{name}'?")
     return descriptor

@@ -6,7 +6,14 @@ from importlib import import_module
 from typing import Any
 
 from .._classes import ROOT, class_of
-from .._descriptors import ANY, is_map, is_repeated
+from .._descriptors import (
+    ANY,
+    TYPE_PREFIX,
+    WRAPPERS,
+    is_deprecated,
+    is_map,
+    is_repeated,
+)
 from .._extensions import Extension
 from .._message import Message, wrap
 from .._pool import INDEX
@@ -61,10 +68,6 @@ def _accepting(fields: set[str]) -> list[str]:
     return lines if fields else []
 
 
-def _is_deprecated(descriptor: Any) -> bool:
-    return bool(descriptor.has_options and descriptor.GetOptions().deprecated)
-
-
 class _Writer:
     def __init__(self, names: Names) -> None:
         self.names = names
@@ -77,13 +80,11 @@ class _Writer:
         while chain[-1].containing_type:
             chain.append(chain[-1].containing_type)
         name = self.names.use(
-            cls.__module__, cls.__qualname__, deprecated=_is_deprecated(chain.pop())
+            cls.__module__, cls.__qualname__, deprecated=is_deprecated(chain.pop())
         )
         is_call = member.endswith("(")
         code = group(name + member, list(arguments), ")" * is_call)
-        return (
-            code.noted(IGNORE_DEPRECATED) if any(map(_is_deprecated, chain)) else code
-        )
+        return code.noted(IGNORE_DEPRECATED) if any(map(is_deprecated, chain)) else code
 
     def message(self, raw: Raw) -> Code:
         """An expression of exactly this message's class."""
@@ -91,7 +92,7 @@ class _Writer:
         name = descriptor.full_name
         if name == ANY and (payload := shapes.payload_of(raw)) is not None:
             code = self.using(descriptor, ".pack(", self.named(payload, _TALL_UNIT))
-            if raw.type_url == shapes.TYPE_PREFIX + payload.DESCRIPTOR.full_name:
+            if raw.type_url == TYPE_PREFIX + payload.DESCRIPTOR.full_name:
                 return code
             return code.before(f".replace(type_url={quoted(raw.type_url)})")
         if name in _CONVERTERS and (plain := self.converted(raw)):
@@ -101,7 +102,7 @@ class _Writer:
         fields = dict(raw.ListFields())
         for field in sorted(fields, key=shapes.declared_order):
             value = self.whole(field, fields[field])
-            if _is_deprecated(field):
+            if is_deprecated(field):
                 self.deprecated.add(field.full_name)
                 value = value.noted("deprecated")
             if field.is_extension:
@@ -168,11 +169,11 @@ class _Writer:
             is_single = field.type == field.TYPE_FLOAT
             return literal(shortest_float(value) if is_single else value)
         name = field.message_type.full_name
-        if name in shapes.WRAPPERS:
+        if name in WRAPPERS:
             return self.single(field.message_type.fields[0], value.value, tall)
         if name == ANY and (payload := shapes.payload_of(value)) is not None:
             held = payload.DESCRIPTOR.full_name
-            if held != ANY and value.type_url == shapes.TYPE_PREFIX + held:
+            if held != ANY and value.type_url == TYPE_PREFIX + held:
                 return self.named(payload, _TALL_UNIT)
         # A bare None would leave the field unset.
         if name in _CONVERTERS and (plain := self.converted(value)):

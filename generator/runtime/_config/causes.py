@@ -1,34 +1,18 @@
 # mypy: disable-error-code="import-untyped, import-not-found"
 """The wording of errors that every format shares, with "did you mean"."""
 
-import difflib
-from collections.abc import Iterable
 from typing import Any
 
 from google.protobuf import __version__
 
 from .._classes import ROOT
 from .._descriptors import is_map, is_repeated
+from .._errors import closest, suggest
 from .._pool import INDEX, POOL, find_message, top_level_messages
 from .._scalars import Integer, scalar_codec
 from .problems import name_of, quote
 
 _MOST_LISTED = 8
-
-
-def _fold(name: str) -> str:
-    return name.lower().replace("_", "").replace("-", "")
-
-
-def closest(word: str, choices: Iterable[str], cutoff: float = 0.7) -> str | None:
-    """The likeliest choice, whatever the letter case and word separators."""
-    folded = {_fold(choice): choice for choice in choices}
-    close = difflib.get_close_matches(_fold(word[:300]), folded, n=1, cutoff=cutoff)
-    return folded[close[0]] if close else None
-
-
-def _suggest(choice: str | None) -> str:
-    return f"; did you mean {choice!r}?" if choice else ""
 
 
 def _listed(noun: str, names: list[str]) -> str:
@@ -49,7 +33,7 @@ def unknown_field(descriptor: Any, name: str, parent: Any = None) -> str:
         members = ", ".join(f.name for f in descriptor.oneofs_by_name[name].fields)
         return f"{cause}; that is a oneof, so set one of {members}"
     if close := closest(name, names, cutoff=0.85):
-        return cause + _suggest(close)
+        return cause + suggest(close)
     if parent is not None and name in parent.fields_by_name:
         return f"{cause}; it belongs one level up, in {parent.name}"
     holders = [
@@ -63,9 +47,9 @@ def unknown_field(descriptor: Any, name: str, parent: Any = None) -> str:
     if len(holders) == 1:
         inside = f"inside {holders[0]!r}"
         if close:
-            return f"{cause}{_suggest(close)} Or it belongs {inside}"
+            return f"{cause}{suggest(close)} Or it belongs {inside}"
         return f"{cause}; it belongs {inside}"
-    return cause + (_suggest(close) or _listed("fields", names))
+    return cause + (suggest(close) or _listed("fields", names))
 
 
 def unknown_enum_value(enum: Any, name: str) -> str:
@@ -75,7 +59,7 @@ def unknown_enum_value(enum: Any, name: str) -> str:
     close = closest(name, names, cutoff=0.65)
     if close is None and (ending := closest(name, by_ending)):
         close = by_ending[ending]
-    hint = _suggest(close) or _listed("values", names)
+    hint = suggest(close) or _listed("values", names)
     return f"{enum.full_name} has no value {quote(name)}{hint}"
 
 
@@ -92,7 +76,7 @@ def similar_message(name: str) -> str | None:
 
 
 def unknown_type(name: str) -> str:
-    hint = _suggest(similar_message(name)) or "; generate its .proto file too"
+    hint = suggest(similar_message(name)) or "; generate its .proto file too"
     return f"{ROOT} has no message {quote(name)}{hint}"
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from google.protobuf import message, text_format
 
-from .._descriptors import ANY, is_map, is_repeated
+from .._descriptors import ANY, is_map, is_map_entry, is_repeated
 from .._pool import find_message
 from .._scalars import Integer, scalar_codec
 from .._text import MAX_DEPTH, _repack
@@ -68,7 +68,7 @@ class _Parser(_official._Parser):  # type: ignore[misc, unused-ignore]
         for step in self.steps:
             if step.field is None:
                 continue
-            if not step.owner.DESCRIPTOR.GetOptions().map_entry:
+            if not is_map_entry(step.owner.DESCRIPTOR):
                 path = join(path, name_of(step.field))
                 path += "" if step.index is None else f"[{step.index}]"
             elif step.field.name == "value":

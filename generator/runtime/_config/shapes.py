@@ -5,7 +5,7 @@ from typing import Any
 
 from google.protobuf import message
 
-from .._descriptors import ANY, is_required
+from .._descriptors import ANY, WRAPPERS, is_required
 from .._errors import mismatch
 from .._message import Message
 from .._pool import find_message, raw_class
@@ -22,14 +22,8 @@ NULL_VALUE = "google.protobuf.NullValue"
 STRINGS = frozenset([DURATION, TIMESTAMP, FIELD_MASK])
 """The messages that JSON writes as a string."""
 FREE_FORM = frozenset([STRUCT, LIST_VALUE, VALUE])
-WRAPPERS = frozenset(
-    f"google.protobuf.{name}Value"
-    for name in "Double Float Int64 UInt64 Int32 UInt32 Bool String Bytes".split()
-)
 SPECIAL = STRINGS | FREE_FORM | WRAPPERS | {ANY}
 """The messages that JSON does not write field by field."""
-
-TYPE_PREFIX = "type.googleapis.com/"
 
 
 def raw_of(given: object) -> Raw:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .._descriptors import ANY, is_map, is_repeated
+from .._descriptors import ANY, WRAPPERS, is_map, is_repeated
 from .._pool import find_message
 from .._text import write_dict
 from .._typing import Raw
@@ -20,7 +20,7 @@ def to_data(raw: Raw, *, bare_int64: bool) -> object:
 
 def _message(descriptor: Any, data: Any, bare_int64: bool) -> object:
     name = descriptor.full_name
-    if name in shapes.WRAPPERS:
+    if name in WRAPPERS:
         return _single(descriptor.fields[0], data, bare_int64)
     if name in shapes.FREE_FORM or name in shapes.STRINGS:
         return _free_form(data)
