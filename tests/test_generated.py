@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 
 from generated.tensorflow import (
     AttrValue,
@@ -60,6 +61,18 @@ def test_hover_text_has_the_comment_and_the_declaration():
     )
     assert len(docs) == 3
     assert all("`map<string, AttrValue> parameter_map = 2;`" in doc for doc in docs)
+
+
+def test_every_method_that_writes_a_field_shows_its_declaration():
+    writer = re.compile(r"(set|add|insert|put|merge|edit)_(?!from$|.*_builder$)")
+    docs = [
+        ast.get_docstring(node)
+        for stub in (ROOT / "generated").rglob("*.pyi")
+        for node in ast.walk(ast.parse(stub.read_bytes()))
+        if isinstance(node, ast.FunctionDef) and writer.match(node.name)
+    ]
+    assert len(docs) > 400
+    assert [doc for doc in docs if not re.search(r" = \d+.*;`$", doc)] == []
 
 
 def test_comments_reach_docstrings_unchanged(tmp_path):

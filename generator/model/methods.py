@@ -23,7 +23,10 @@ _GUARDS = {
     **dict.fromkeys(["uint64", "fixed64"], _UNSIGNED_64),
 }
 
-_DETAILED = frozenset(["set", "add", "put"])
+# The getter and whatever writes a value repeat the comment; the rest stay lean.
+_DETAILED = frozenset(
+    "get set set_at add add_all insert put put_all merge edit".split()
+)
 
 
 def details(comment: str, declaration: str) -> str:
@@ -89,7 +92,7 @@ def field_methods(
             parameters,
             returns,
             summary.format(quoted),
-            doc if role == "get" or role in _DETAILED else "",
+            doc if role in _DETAILED else "",
             body,
             function,
             arguments,

@@ -56,9 +56,12 @@ def differences(root: Path, changes: Changes) -> list[str]:
 def _diff(path: Path, text: str) -> list[str]:
     from difflib import unified_diff
 
-    old = path.read_text("utf-8", "replace").split("\n")
+    old, new = (
+        content.removesuffix("\n").split("\n")
+        for content in (path.read_text("utf-8", "replace"), text)
+    )
     labels = str(path), f"{path} (as generated now)"
-    return list(unified_diff(old, text.split("\n"), *labels, n=2, lineterm=""))
+    return list(unified_diff(old, new, *labels, n=2, lineterm=""))
 
 
 def _shorten(lines: list[str], limit: int, noun: str) -> list[str]:
