@@ -112,9 +112,10 @@ def measure(workspace: Workspace) -> Iterator[Table]:
     yield ratio_table(
         "Run time",
         f"Multiples of `_pb2`'s CPU time, on the job schema; best of {rounds} interleaved "
-        "samples of a few milliseconds, with the garbage collector on. A walk reads "
-        "two fields of each element. In the last row `_pb2` uses its constructor, and "
-        "the other peers, which have no builders, assign five attributes.",
+        "samples of a few milliseconds, with the garbage collector on. Here and below, a "
+        "sample under 20 ms follows an untimed one, which warms the CPU's caches. A walk "
+        "reads two fields of each element. In the last row `_pb2` uses its constructor, "
+        "and the other peers, which have no builders, assign five attributes.",
         [(case.label, case.limit) for case in cases],
         time_cases(workspace, JOB, cases, rounds),
     )

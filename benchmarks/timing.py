@@ -18,6 +18,9 @@ from .workspace import Library, Workspace
 Key = TypeVar("Key")
 
 _SAMPLE_SECONDS = 0.002
+# The sample before left the CPU's caches cold. That would weigh on a short sample, and
+# the more the fewer loops it has, so an untimed one goes first.
+_WARMED_SECONDS = 0.02
 # What is slow stops early, once it has had this many samples and seconds.
 _ENOUGH_SAMPLES, _ENOUGH_SECONDS = 3, 5
 
@@ -83,10 +86,12 @@ class Worker:
         loops = 1
         while (
             self._ask("time", number, loops) < _SAMPLE_SECONDS
-            or self._ask("time", number, loops) < _SAMPLE_SECONDS  # not just a pause
+            # Again, in case that was a pause.
+            or (seconds := self._ask("time", number, loops)) < _SAMPLE_SECONDS
         ):
             loops *= 2
-        return lambda: self._ask("time", number, loops) / (loops * copies), answer
+        request = "time", number, loops, seconds < _WARMED_SECONDS
+        return lambda: self._ask(*request) / (loops * copies), answer
 
 
 @dataclass(frozen=True)

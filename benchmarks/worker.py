@@ -27,7 +27,9 @@ def define(setup: str, statement: str, answer: str, copies: int) -> tuple[int, A
     return len(_timers) - 1, eval(answer, trial)
 
 
-def time(snippet: int, loops: int) -> float:
+def time(snippet: int, loops: int, warmed: bool = False) -> float:
+    if warmed:
+        _timers[snippet].timeit(loops)
     return _timers[snippet].timeit(loops)
 
 
