@@ -32,9 +32,6 @@ class MessageCodec(Codec):
     def accept(self, value: object) -> writes.Values | RawMessage:
         ...
 
-    def _is_namesake(self, cls: type[Message]) -> bool:
-        ...
-
     def accept_made(self, value: object) -> writes.Values | RawMessage:
         """For a builder, which copies at once: a message that is used again is ready."""
 

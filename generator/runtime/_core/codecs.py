@@ -42,7 +42,7 @@ class MessageCodec(Codec):
         if type(value) is self.kind.builder:
             # A copy, since the builder may be part of the one about to change.
             return writes.shallow(raw_of(value)).__deepcopy__(None)
-        if isinstance(value, Message) and self._is_namesake(type(value)):
+        if isinstance(value, Message) and value.__type__.type_url == self.kind.type_url:
             ours, theirs = self.cls.__module__, type(value).__module__
             raise TypeError(
                 f"expected {self.cls.__qualname__} of {ours}, got that of {theirs}; "
@@ -54,9 +54,6 @@ class MessageCodec(Codec):
         if self.is_entry and isinstance(stored, dict):
             return writes.make(self.kind.raw, stored)
         return stored
-
-    def _is_namesake(self, cls: type[Message]) -> bool:
-        return cls.DESCRIPTOR.full_name == self.kind.descriptor.full_name
 
     def accept_made(self, value: object) -> writes.Values | RawMessage:
         """For a builder, which copies at once: a message that is used again is ready."""
