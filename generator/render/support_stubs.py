@@ -15,6 +15,11 @@ from ..resources import RUNTIME
 _ROOT = "protobuilders"
 # What users and generated stubs import.
 _ENTRIES = ["", ".rpc", "._grpc", "._core.enums", "._core.well_known"]
+# No public signature names a type of these, so a stub leaves their names untyped.
+_INNER = re.compile(
+    r"\b(_upb|_reflect|_formats|_loading|align|access|codecs|conversions|drafts"
+    r"|message_types|remarks|ties)\b"
+)
 # The module itself is what people read.
 _PREAMBLE = "# ruff: noqa\n# fmt: off\n"
 
@@ -32,7 +37,10 @@ def support_stubs() -> dict[str, str]:
         tree = ast.parse(path.read_bytes())
         _cut(tree)
         package = name if is_package else name.rpartition(".")[0]
-        for node in _drop_imports(tree, _drop_helpers(tree)):
+        used = _drop_helpers(tree)
+        if not is_package:
+            _leave_untyped(tree, used)
+        for node in _drop_imports(tree, used):
             source = resolve_name("." * node.level + (node.module or ""), package)
             found = [source, *[f"{source}.{alias.name}" for alias in node.names]]
             names += [other for other in found if node.level and other not in names]
@@ -86,6 +94,20 @@ def _drop_helpers(tree: ast.Module) -> set[str]:
         helpers = {s: name for s, name in helpers.items() if name not in used}
     tree.body = [statement for statement in tree.body if statement not in helpers]
     return used
+
+
+def _leave_untyped(tree: ast.Module, used: set[str]) -> None:
+    """Declares the names of inner modules in place of importing them."""
+    names = []
+    for node in ast.walk(tree):
+        if type(node) is ast.ImportFrom and _INNER.search(node.module or ""):
+            names += [alias.asname or alias.name for alias in node.names]
+            node.names = []
+    if lines := [f"{name}: Incomplete" for name in names if name in used]:
+        source = "\n".join(["from _typeshed import Incomplete", *lines])
+        after = max(i for i, s in enumerate(tree.body) if type(s) is ast.ImportFrom) + 1
+        tree.body[after:after] = ast.parse(source).body
+        used.add("Incomplete")
 
 
 def _drop_imports(

@@ -6,10 +6,11 @@
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 from .._typing import Dynamic
 from .message import Message
-from .ties import Ties
+from _typeshed import Incomplete
+Ties: Incomplete
+MessageType: Incomplete
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
-    from .message_types import MessageType
 
 class Builder:
     """A mutable draft of a message. Not safe to share between threads."""

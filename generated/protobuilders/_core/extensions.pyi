@@ -5,11 +5,12 @@
 """Extensions and custom options."""
 from typing import Any, Generic, TypeVar
 from .._typing import Repeated
-from .._upb.types import DescriptorPool
 from .builder import Builder
 from .message import Message
 from .number_array import NumberArray
 from .ops import B
+from _typeshed import Incomplete
+DescriptorPool: Incomplete
 Owner = TypeVar('Owner', contravariant=True)
 Read = TypeVar('Read', covariant=True)
 Accepted = TypeVar('Accepted', contravariant=True)

@@ -9,12 +9,13 @@ Private attributes are spelled `__x__`, the one form that no proto name can take
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 from .._typing import Dynamic, Pb2Message, Readable, Writable
-from .._upb.types import RawMessage
+from _typeshed import Incomplete
+RawMessage: Incomplete
+MessageType: Incomplete
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
     from google.protobuf.descriptor import Descriptor
     from .builder import Builder
-    from .message_types import MessageType
 M = TypeVar('M', bound='Message')
 Pb2 = TypeVar('Pb2', bound=Pb2Message)
 NOTHING_KEPT: list[Any] = [None]

@@ -4,12 +4,13 @@
 # fmt: off
 """All that generated modules call. A field is named by its number."""
 from typing import Any, TypeVar
-from .._reflect.fields import as_text
 from .._typing import Dynamic
 from .bind import bind as bind
 from .builder import Builder
 from .message import Message
-from .message_types import MessageType
+from _typeshed import Incomplete
+as_text: Incomplete
+MessageType: Incomplete
 B = TypeVar('B', bound=Builder)
 lossy = as_text
 

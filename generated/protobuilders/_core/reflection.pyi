@@ -4,11 +4,12 @@
 # fmt: off
 """Fields and oneofs by name or descriptor."""
 from typing import TYPE_CHECKING, Any, TypeVar
-from .._reflect.fields import Field
-from .._upb.types import Declaration
 from .builder import Builder
 from .message import Message
 from .ops import B
+from _typeshed import Incomplete
+Field: Incomplete
+Declaration: Incomplete
 if TYPE_CHECKING:
     from google.protobuf.descriptor import FieldDescriptor, OneofDescriptor
 D = TypeVar('D', bound=Declaration)

@@ -5,10 +5,11 @@
 """What clients and servicers share: a service's methods, and their checks."""
 from collections.abc import Iterable
 from typing import ClassVar
-from .._core.codecs import message_class
 from .._core.message import Message
-from .._reflect.registry import Registry
-from .._upb.types import ServiceDescriptor
+from _typeshed import Incomplete
+message_class: Incomplete
+Registry: Incomplete
+ServiceDescriptor: Incomplete
 
 class ServiceClass:
     __service__: ClassVar[str]

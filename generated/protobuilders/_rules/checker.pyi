@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from .._core.message import M, Message
-from .._reflect.fields import Field
-from .._reflect.path import Path
-from .._reflect.walk import Node
 from .violation import Policy, Violation
+from _typeshed import Incomplete
+Field: Incomplete
+Path: Incomplete
+Node: Incomplete
 if TYPE_CHECKING:
     pass
 T = TypeVar('T')

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from .._core.message import M, require_class, wrap
 from .._errors import ROOT
-from .._upb.types import RawMessage
+from _typeshed import Incomplete
+RawMessage: Incomplete
 
 @dataclass(frozen=True)
 class Violation:

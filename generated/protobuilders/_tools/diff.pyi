@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from typing import Any
 from .._core.message import M
 from .._errors import ROOT
-from .._reflect.fields import Field
-from .._upb.types import RawMessage
-from .align import Pair
+from _typeshed import Incomplete
+Field: Incomplete
+RawMessage: Incomplete
+Pair: Incomplete
 
 @dataclass(frozen=True, repr=False)
 class Change:

@@ -5,8 +5,9 @@
 """`overlay`: an environment's changes laid over a base."""
 import os
 from .._core.message import M
-from .._formats.spots import Spot
-from .._upb.types import RawMessage
+from _typeshed import Incomplete
+Spot: Incomplete
+RawMessage: Incomplete
 
 def overlay(base: M, patch: M | str | os.PathLike[str]) -> M:
     """`base` with the changes in `patch`, which is a message or a config file.

@@ -7,8 +7,9 @@ from typing import Any
 from .._core.builder import Builder
 from .._core.message import Message
 from .._core.ops import B
-from .._reflect.route import Route
-from .._upb.types import RawMessage
+from _typeshed import Incomplete
+Route: Incomplete
+RawMessage: Incomplete
 
 def get_path(m: Message | Builder, path: str) -> Any:
     """The value at a path such as `volumes[0].path`, as its accessor gives it."""

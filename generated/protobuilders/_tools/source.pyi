@@ -4,8 +4,9 @@
 # fmt: off
 """`to_source`: a message as the module that a careful person would write."""
 from .._core.message import Message
-from .._upb.types import RawMessage
-from .remarks import Remark
+from _typeshed import Incomplete
+RawMessage: Incomplete
+Remark: Incomplete
 
 def to_source(message: Message) -> str:
     """A Python module that defines `message` as `config`.
