@@ -4,6 +4,7 @@ Comments are plain text, Markdown or reStructuredText, and seldom valid as any o
 so this goes by the few habits that all three share.
 """
 
+import functools
 import re
 import textwrap
 from typing import NamedTuple
@@ -31,9 +32,10 @@ class Block(NamedTuple):
     in_note: bool = False
 
 
-def split(comment: str) -> list[Block]:
+@functools.lru_cache(maxsize=1024)  # The stub and then the reference ask.
+def split(comment: str) -> tuple[Block, ...]:
     lines = envoy.without_tags(comment).expandtabs(4).split("\n")
-    return _split([line.rstrip() for line in lines], 0, False)
+    return tuple(_split([line.rstrip() for line in lines], 0, False))
 
 
 def has_directive(comment: str) -> bool:

@@ -1,5 +1,6 @@
 """A method as data. The module, the stub and the reference all print this."""
 
+import functools
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
@@ -22,21 +23,26 @@ class Parameter(NamedTuple):
 
 
 THIS, CLS = Parameter("self"), Parameter("cls")
+_SLASH, _STAR = Parameter("/"), Parameter("*")
 
 
 def with_marks(parameters: Sequence[Parameter]) -> list[Parameter]:
     """As they stand between the parentheses: with `/` and `*` among them."""
-    positional, either, keyword = (
-        [p for p in parameters if p.kind == kind]
-        for kind in ("positional", "either", "keyword")
-    )
-    if positional:
-        positional.append(Parameter("/"))
-    if keyword and not keyword[0].name.startswith("*"):
-        keyword.insert(0, Parameter("*"))
-    return [*positional, *either, *keyword]
+    marked, kind = [], "either"
+    for parameter in parameters:
+        if parameter.kind != kind:
+            if kind == "positional":
+                marked.append(_SLASH)
+            kind = parameter.kind
+            if kind == "keyword" and not parameter.name.startswith("*"):
+                marked.append(_STAR)
+        marked.append(parameter)
+    if kind == "positional":
+        marked.append(_SLASH)
+    return marked
 
 
+@functools.lru_cache(maxsize=256)
 def positional(*parameters: Parameter) -> tuple[Parameter, ...]:
     """`self` and then `parameters`, none of which may be given by name."""
     if not parameters:

@@ -6,7 +6,7 @@ spells it differently again, so the model leaves that open.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 PROTO, OR_BUILDER, _NESTED_BUILDER = "proto", "proto_or_builder", "proto_builder"
@@ -36,20 +36,26 @@ class Annotation(NamedTuple):
     def __or__(self, other: Annotation) -> Annotation:
         return union(self, other)
 
-    def tokens(self) -> Iterator[Annotation | str]:
-        """In reading order: symbols, and the text between them."""
-        if self.module == _NESTED_BUILDER:
-            yield from (generated(self.name), ".Builder")
-        elif not self.is_union:
-            yield self.head if self.module else self.name
-        if self.arguments:
-            opening, between, closing = (
-                ("", " | ", "") if self.is_union else ("[", ", ", "]")
-            )
-            for i, argument in enumerate(self.arguments):
-                yield between if i else opening
-                yield from argument.tokens()
-            yield closing
+
+class Spelled(dict[Annotation, str]):
+    """Maps an annotation to its text. Symbols are spelled once, in reading order."""
+
+    def __init__(self, spell_symbol: Callable[[Annotation], str]) -> None:
+        self._spell_symbol = spell_symbol
+
+    def __missing__(self, annotation: Annotation) -> str:
+        module, name, arguments = annotation
+        if annotation.is_union:
+            text = " | ".join([self[member] for member in arguments])
+        elif arguments:
+            head = self[annotation.head]
+            text = f"{head}[{', '.join([self[part] for part in arguments])}]"
+        elif module == _NESTED_BUILDER:
+            text = f"{self[generated(name)]}.Builder"
+        else:
+            text = self._spell_symbol(annotation) if module else name
+        self[annotation] = text
+        return text
 
 
 def verbatim(text: str) -> Annotation:

@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
+from ..memory import collect_seldom
 from .progress import Progress
 
 if TYPE_CHECKING:
@@ -111,6 +112,7 @@ def _ctrl_c_postponed() -> Iterator[None]:
 
 def _work(pipe: "Connection") -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    collect_seldom()
     threading.Thread(target=_end_with_parent, daemon=True).start()
     try:
         while True:

@@ -1,7 +1,7 @@
 """Users' comments as Markdown. Code and links are the only inline markup."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ..markup import inline
 from ..markup.blocks import Block, split
@@ -43,7 +43,7 @@ class Prose:
                 parts.append(bullet + self._inline(text))
         return "<br>".join(parts)
 
-    def _summary(self, blocks: list[Block]) -> str:
+    def _summary(self, blocks: Sequence[Block]) -> str:
         text = next((b.text for b in blocks if b.kind in ("text", "item")), "")
         for end in _SENTENCE_END.finditer(text, _MIN_SUMMARY, _MAX_SENTENCE):
             sentence = text[: end.end()]
@@ -57,7 +57,7 @@ class Prose:
             text += " …"
         return self._inline(text)
 
-    def _body(self, blocks: list[Block]) -> str:
+    def _body(self, blocks: Sequence[Block]) -> str:
         parts = []
         previous = Block("", "")
         for block in blocks:
@@ -108,7 +108,7 @@ class Prose:
         return title
 
 
-def _blocks(comment: str) -> list[Block]:
+def _blocks(comment: str) -> Sequence[Block]:
     return split(markdown.visible(comment)) if comment else []
 
 

@@ -6,7 +6,7 @@ import re
 from ..model.index import TypeRef
 from ..model.nodes import Field
 from ..model.signatures import Method, Parameter, with_marks
-from ..model.symbols import OR_BUILDER, PROTO, Annotation
+from ..model.symbols import OR_BUILDER, PROTO, Annotation, Spelled
 from .layout import Links, in_scopes, relative, slug
 from .markdown import as_html, escape, literal, visible
 
@@ -15,6 +15,7 @@ class Spelling:
     def __init__(self, types: dict[str, TypeRef], links: Links) -> None:
         self._types = types
         self._links = links
+        self.plain = Spelled(self._name).__getitem__
         self._signatures: dict[tuple[tuple[Parameter, ...], Annotation, bool], str] = {}
 
     def url(self, full_name: str) -> str | None:
@@ -41,17 +42,12 @@ class Spelling:
         """The title, numbered as its anchor is."""
         return numbered(title, self._links.places[full_name].partition("#")[2])
 
-    def _name(self, token: Annotation | str) -> str:
-        if isinstance(token, str):
-            return token
-        if token.module == PROTO:
-            return self._types[token.name].path
-        if token.module == OR_BUILDER:
-            return self._types[token.name].or_builder
-        return token.name
-
-    def plain(self, annotation: Annotation) -> str:
-        return "".join(map(self._name, annotation.tokens()))
+    def _name(self, symbol: Annotation) -> str:
+        if symbol.module == PROTO:
+            return self._types[symbol.name].path
+        if symbol.module == OR_BUILDER:
+            return self._types[symbol.name].or_builder
+        return symbol.name
 
     def parameters(self, method: Method) -> list[str]:
         """As plain text, without `self` or `cls`."""

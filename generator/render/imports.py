@@ -5,16 +5,17 @@ from collections import defaultdict
 from ..model.index import TypeRef, relative, support_package
 from ..model.names import free_name
 from ..model.nodes import File
-from ..model.symbols import OR_BUILDER, PROTO, Annotation
+from ..model.symbols import OR_BUILDER, PROTO, Annotation, Spelled
 
 # Every message has a `Builder` of its own, and `ops` is called on almost every line.
 _PREFERRED = {(".", "Builder"): "BaseBuilder", ("._core", "ops"): "_rt"}
 
 
-class Imports(dict[Annotation, str]):
+class Imports(Spelled):
     """Maps an annotation to source, and remembers what has to be imported."""
 
     def __init__(self, file: File, base: str) -> None:
+        super().__init__(self._spell)
         self._file = file
         self._support_package = support_package(file.folder, base)
         self._spellings: dict[tuple[str, str], str] = {}
@@ -22,12 +23,6 @@ class Imports(dict[Annotation, str]):
         self._standard: dict[str, list[str]] = defaultdict(list)
         self._support: dict[str, list[str]] = defaultdict(list)
         self._generated: dict[str, list[str]] = defaultdict(list)
-
-    def __missing__(self, annotation: Annotation) -> str:
-        spelled = self[annotation] = "".join(
-            [t if isinstance(t, str) else self._spell(t) for t in annotation.tokens()]
-        )
-        return spelled
 
     def _spell(self, symbol: Annotation) -> str:
         module, name = symbol.module, symbol.name

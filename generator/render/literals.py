@@ -27,12 +27,16 @@ def string(text: str) -> str:
     return '"' + escaped.replace('"', r"\x22") + '"'
 
 
-@functools.lru_cache(maxsize=256)
+@functools.lru_cache(maxsize=256)  # A field's writers differ only in their first line.
+def _later_lines(text: str) -> str:
+    # black, like `help`, removes the indent that they share.
+    lines = textwrap.dedent(text).split("\n")
+    return "".join([LINE_BREAK + _escape(line.rstrip()) for line in lines])
+
+
 def docstring(text: str) -> str:
     first, _, rest = text.strip().partition("\n")
-    # black, like `help`, removes the indent that the later lines share.
-    lines = [first, *textwrap.dedent(rest).split("\n")] if rest else [first]
-    body = LINE_BREAK.join([_escape(line.rstrip()) for line in lines])
+    body = _escape(first.rstrip()) + (rest and _later_lines(rest))
     if '"' in body:
         body = _RISKY_QUOTE.sub(r"\\x22", body)
     return '"""' + body + (LINE_BREAK if rest else "") + '"""'

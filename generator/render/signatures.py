@@ -45,7 +45,7 @@ class Signatures:
 
     def _parameter(self, parameter: Parameter, width: int) -> list[str]:
         text, annotation = parameter.text(self._spell), parameter.annotation
-        if len(text) < width or annotation is None:
+        if len(text) < width or annotation is None or not annotation.arguments:
             return [f"{text},"]
         before = f"{parameter.name}: "
         after = f" = {parameter.default}," if parameter.default else ","
