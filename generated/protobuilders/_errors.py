@@ -81,12 +81,19 @@ def invalid(expected: str, value: object) -> ValueError:
 
 def located(place: str, error: Exception) -> Exception:
     """The same kind of error, saying where it happened."""
-    return type(error)(f"{place}: {error}")
+    result = type(error)(f"{place}: {error}")
+    vars(result)["_cause"] = _cause(error)
+    return result
+
+
+def _cause(error: Exception) -> str:
+    """Its text without the places that `located` has put before it."""
+    return str(vars(error).get("_cause", error))
 
 
 def without_value(error: Exception) -> Exception:
-    """The same error, without what `mismatch` or `invalid` says that it got."""
-    text, got, _ = str(error).partition(", got ")
+    """The same error, without what it says that it got, or places, which hold keys."""
+    text, got, _ = _cause(error).partition(", got ")
     return type(error)(text + got + REDACTED * bool(got))
 
 

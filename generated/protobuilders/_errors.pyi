@@ -34,7 +34,7 @@ def located(place: str, error: Exception) -> Exception:
     """The same kind of error, saying where it happened."""
 
 def without_value(error: Exception) -> Exception:
-    """The same error, without what `mismatch` or `invalid` says that it got."""
+    """The same error, without what it says that it got, or places, which hold keys."""
 
 def closest(word: str, choices: Iterable[str], cutoff: float=0.7) -> str | None:
     """The likeliest choice, whatever the letter case and word separators."""

@@ -11,7 +11,7 @@ from typing import Any
 from ..errors import InputError, shorten
 from ..output.manifest import is_inside
 from . import blame, imports
-from .packages import bridge_in, root_of
+from .packages import bridge_in, bridge_of, root_of
 from .report import Report
 
 _ACCEPTING = (
@@ -115,4 +115,6 @@ def _fault(config: Any) -> str:
         hint = "; call .build() on it" * hasattr(type(config), "build_partial")
         return f"must be a generated message, not {_kind(config)}{hint}"
     missing = ", ".join(config.find_initialization_errors())
+    if missing and bridge_of(config).holds_secret(config):  # The paths have maps' keys.
+        return "lacks required fields; .build() names them"
     return missing and f"lacks required fields: {missing}"

@@ -294,6 +294,33 @@ def test_a_neighbour_called_generator_is_the_users(config):
     assert sys.modules["generator"] is ours
 
 
+@pytest.mark.parametrize(
+    "line, told",
+    [
+        ("diff c/a.yaml c/b.yaml", "logins[<redacted>]: <redacted> -> (none)"),
+        ("check c/bad.yaml", "logins[<redacted>]: missing required field user"),
+        ("check c/bad.binpb", "missing required fields: logins[<redacted>].user"),
+        ("check c/odd.binpb", "unknown to its schema: logins[<redacted>].15"),
+        ("convert c/odd.binpb -o c/x.json", "logins[<redacted>]: unknown field 15"),
+        ("check c/partial.py", "`config` lacks required fields"),
+        ("get c/b.yaml 'logins[\"hunter2\"]'", "logins[<redacted>]: no such key"),
+        ("set c/a.yaml 'logins[\"hunter2\"].user=v'", "logins[<redacted>].user: <r"),
+    ],
+)
+def test_no_command_shows_a_secret_key(config, no_mypy, line, told):
+    files = {
+        "a.yaml": "logins: {hunter2: {user: u}}",
+        "b.yaml": "logins: {hunter3: {user: u}}",
+        "bad.yaml": "logins: {hunter2: {}}",
+        "bad.binpb": "\x0a\x0b\x0a\x07hunter2\x12\x00",
+        "odd.binpb": "\x0a\x10\x0a\x07hunter2\x12\x05\x0a\x01u\x78\x01",
+        "partial.py": "from app.pb.demo.extras import Keyring\n"
+        "config = Keyring.from_bytes(open('c/bad.binpb', 'rb').read(), partial=True)",
+    }
+    text = "\n".join(config(f"{line} --type Keyring", files)[1])
+    assert told in text and "hunter" not in text
+
+
 def test_changes_keep_secrets(config):
     line = "convert c/a.json --type Login -o c/b"
     for suffix in (".yaml", ".py"):

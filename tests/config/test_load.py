@@ -210,7 +210,7 @@ ANY = "typed_config { [type.googleapis.com/demo.job.%s] { %s } }"
         ("c.yaml", "typed_config:\n  @type: x", "2:3: invalid YAML", "in quotes"),
         ("c.yaml", "name: \0", "1:7: invalid YAML", "'\\x00'"),
         ("c.yaml", "args: &a [*a]", "1:11: no anchor &a", "alias"),
-        ("c.yaml", "name: !ENV x", "1:7: unsupported YAML tag", "'!ENV'"),
+        ("c.yaml", "name: !ENV x", "1:7: unsupported YAML tag", "in quotes"),
         ("c.yaml", "name: a\n---\nname: b", "3:1: a second YAML document", "one"),
         ("c.yaml", "runtime: {<<: {}, <<: {}}", "1:19: runtime.<<: duplicate", "1"),
         ("c.yaml", "replicas: 1:30", "1:11: replicas: expected an integer", "'1:30'"),

@@ -37,8 +37,6 @@ class Binder:
 
     def __init__(self, document: Document, thorough: bool, patch: bool) -> None:
         self.document, self.thorough, self.patch = document, thorough, patch
-        self.secret = False
-        """Whether all of the document is the value of a redacted field."""
         # By place and cause: a YAML anchor's error is told once, not once per alias.
         self._notes: dict[tuple[int, str], tuple[_Level, Spot]] = {}
 
@@ -65,7 +63,7 @@ class Binder:
         self, parent: Spot, field: Field, entry: Entry, earlier: Spot | None
     ) -> Spot:
         """The spot of a field that an entry names, perhaps not for the first time."""
-        spot = self.child(parent, field.step, field, entry)
+        spot = self.child(parent, field.path_step, field, entry)
         if earlier and earlier.entry:
             self.twice(entry, earlier.entry, spot)
         return spot
@@ -181,7 +179,7 @@ class Binder:
     def refuse(self, spot: Spot, error: ValueError, level: _Level = "error") -> None:
         """Notes what is wrong with a value, which is not shown if it is a secret."""
         cause = str(error)
-        if self.secret or spot.redacted:
+        if spot.path.redacted:
             expected, got, _ = cause.partition(", got ")
             cause = f"{expected if got else 'expected another value'}, got {REDACTED}"
         self.note(spot.node.start if spot.node else 0, spot, cause, level)
@@ -193,7 +191,7 @@ class Binder:
     def respell(self, spot: Spot, cause: str, better: str, level: _Level) -> None:
         """Notes a spelling that other readers do not share."""
         assert spot.node
-        advice = f"; write {better}" if better and not spot.redacted else ""
+        advice = f"; write {better}" if better and not spot.path.redacted else ""
         self.note(spot.node.start, spot, cause + advice, level)
 
     def notes(self, *levels: _Level) -> list[Note]:

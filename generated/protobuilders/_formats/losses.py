@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from typing import Literal
 
 from .._errors import UninitializedError
-from .._reflect.fields import Field, Type, can_be_incomplete, field_of, members_of
+from .._reflect.fields import Field, Type, can_be_incomplete, field_of
 from .._reflect.path import told
 from .._reflect.registry import registry_of
-from .._reflect.walk import Node, walk
+from .._reflect.walk import Node, missing_fields, walk
 from .._reflect.well_known import ANY, FIELD_MASK, STRINGS, TIMESTAMP, VALUE
 from .._upb.binary import MAX_DEPTH, TOO_DEEP, unknown_in
 from .._upb.types import RawMessage
@@ -34,7 +34,7 @@ def _incomplete(raw: RawMessage, paths: list[str]) -> UninitializedError:
 def refuse_incomplete(raw: RawMessage) -> None:
     """As the binary format has it, which does not look inside an `Any`."""
     if can_be_incomplete(type(raw).DESCRIPTOR) and not raw.IsInitialized():
-        raise _incomplete(raw, raw.FindInitializationErrors())
+        raise _incomplete(raw, missing_fields(raw))
 
 
 def refuse_losses(raw: RawMessage, format: Format | Literal["python"]) -> None:
@@ -42,8 +42,7 @@ def refuse_losses(raw: RawMessage, format: Format | Literal["python"]) -> None:
     missing: list[str] = []
     for node in _messages(raw):
         lost += _own_losses(node, format)
-        if (members := members_of(type(node.raw).DESCRIPTOR)).required:
-            missing += [str(node.path.to(name)) for name in members.missing(node.raw)]
+        missing += node.missing()
     if lost:
         raise refusal(raw, format, lost)
     if missing:

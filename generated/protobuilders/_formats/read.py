@@ -126,13 +126,11 @@ def bind(
     return binder, root
 
 
-def read_value(
-    field: Field, text: str, path: Path, *, element: bool = False, secret: bool = False
-) -> object:
+def read_value(field: Field, text: str, path: Path, *, element: bool) -> object:
     """A YAML value of a field, as `writes.replace` takes it; `None` for a null.
 
     With `element`, one value of a list or a map. Errors start with `path`, and show
-    no value if it is `secret` or the field is. Required fields are not checked.
+    no value if that is redacted. Required fields are not checked.
     """
     raw = raw_class(field.descriptor.containing_type)()
     try:
@@ -143,7 +141,7 @@ def read_value(
             parent = Spot(parent, step, None, None, None)
         entry = Entry(0, None, document.root or Scalar(0, 0, "", "bare"))
         spot = binder.open(parent, field, entry, None)
-        spot.step, binder.secret = path[-1] if path else field.step, secret
+        spot.step = path[-1]
         if spot.is_null:
             return None
         key = field.key.descriptor.default_value if field.key else 0

@@ -61,10 +61,6 @@ class Spot:
     def path(self) -> Path:
         return Path([spot.step for spot in self.lineage() if spot.parent][::-1])
 
-    @property
-    def redacted(self) -> bool:
-        return any(spot.field and spot.field.redacted for spot in self.lineage())
-
     def nearest(self, path: Path) -> "Spot":
         """The spot of `path`, or else that of its nearest parent that is written."""
         spot = self

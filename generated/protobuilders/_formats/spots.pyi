@@ -47,10 +47,6 @@ class Spot:
     def path(self) -> Path:
         ...
 
-    @property
-    def redacted(self) -> bool:
-        ...
-
     def nearest(self, path: Path) -> 'Spot':
         """The spot of `path`, or else that of its nearest parent that is written."""
 

@@ -20,6 +20,10 @@ class Type(IntEnum):
     GROUP, MESSAGE, BYTES, UINT32, ENUM, SFIXED32, SFIXED64 = range(10, 17)
     SINT32, SINT64 = (17, 18)
 
+class FieldStep(str):
+    """A field's name in a `Path`, which learns from it what to hide."""
+    field: 'Field'
+
 class Field:
     """A field or an extension. `type`, `message` and `enum` describe one value."""
 
@@ -48,6 +52,10 @@ class Field:
 
     def __repr__(self) -> str:
         ...
+
+    @cached_property
+    def path_step(self) -> FieldStep:
+        """`step`, for a path that may be printed."""
 
     @cached_property
     def redacted(self) -> bool:

@@ -3,6 +3,7 @@
 # ruff: noqa
 # fmt: off
 """`Path`: the address of a value in a message, and its spelling."""
+from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 from .fields import Key
 
@@ -15,10 +16,14 @@ class Where(NamedTuple):
     field: str
     value: object
 Step: TypeAlias = str | At | Where
-'A `str` is a `Field.step`, or the name of a oneof.'
+'A `str` is a `Field.path_step` or `Field.step`, or the name of a oneof.'
 
 class Path(tuple[Step, ...]):
-    """Steps from a message. An `Any`'s payload has the path of the `Any`."""
+    """Steps from a message. An `Any`'s payload has the path of the `Any`.
+
+    The keys inside a redacted field are a part of its value, so `str` hides those that
+    follow its `path_step`. Programs get `exact`.
+    """
     __slots__ = ()
 
     def to(self, step: str) -> 'Path':
@@ -30,6 +35,21 @@ class Path(tuple[Step, ...]):
     @property
     def parent(self) -> 'Path':
         ...
+
+    @property
+    def exact(self) -> str:
+        """What `parse` reads back, secrets included."""
+
+    @property
+    def redacted(self) -> bool:
+        """Whether it leads to or into a field whose value must not be shown."""
+
+    @property
+    def before_secrets(self) -> 'Path':
+        """As much of it as can be both shown and followed."""
+
+    def _secrets(self) -> Iterator[int]:
+        """Which steps hold a secret. A list's index is none."""
 
     def __str__(self) -> str:
         ...

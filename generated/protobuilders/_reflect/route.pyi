@@ -20,8 +20,9 @@ class Route:
     exists = True
     'Whether all messages on the way are set.'
 
-    def __init__(self, owner: RawMessage) -> None:
+    def __init__(self, owner: RawMessage, path: Path) -> None:
         self.owner = owner
+        self._given = list(path)
         self.steps: list[Step] = []
         self.hops: list[tuple[Field | None, Key | None]] = []
         'From the root to `owner`. A hop without a field opens an `Any`.'
@@ -34,13 +35,23 @@ class Route:
     def redacted(self) -> bool:
         ...
 
-    def enter_list(self, path: Path) -> None:
+    @property
+    def given(self) -> Path:
+        """As it was asked for, but fit to print: it knows the fields on the way."""
+
+    def follow(self, creating: bool=False) -> None:
+        """Raises `ValueError` at the first step that leads nowhere."""
+
+    def enter_list(self) -> None:
         """Goes on from a `ListValue`, or a `Value` that can hold one, to its list."""
 
     def _descend(self) -> None:
         """Makes the message that the route leads to its owner."""
 
     def _take(self, step: Step, creating: bool) -> None:
+        ...
+
+    def _key(self, field: Field, step: At | Where, creating: bool) -> Key:
         ...
 
     def _name(self, name: str) -> None:
@@ -51,6 +62,9 @@ class Route:
 
 def resolve(root: RawMessage, path: Path, *, creating: bool=False) -> Route:
     """Raises `ValueError` for a step that leads nowhere. `creating` allows new keys."""
+
+def printable(root: RawMessage, path: Path) -> Path:
+    """A parsed path as `Route.given`, even if it leads nowhere."""
 
 @contextmanager
 def editing(root: RawMessage, route: Route) -> Iterator[RawMessage]:

@@ -32,6 +32,9 @@ class Node:
     def path_to(self, field: Field) -> Path:
         """The path of one of this message's fields."""
 
+    def missing(self) -> list[str]:
+        """The printed paths of the required fields that this message itself lacks."""
+
     @property
     def redacted(self) -> bool:
         """Whether it lies in a field whose value must not be shown."""
@@ -50,3 +53,6 @@ def outside_free_form(node: Node, field: Field) -> bool:
 
 def holds_secret(raw: RawMessage) -> bool:
     """Whether a redacted field is set anywhere in `raw`."""
+
+def missing_fields(raw: RawMessage) -> list[str]:
+    """`FindInitializationErrors` for an error, which must not show a secret key."""

@@ -63,7 +63,7 @@ class Checker:
         report, secrets = Report([], []), Secrets(root)
 
         def add(path: Path, text: str, rule: str) -> None:
-            path = secrets.shown(path)
+            path = path.before_secrets
             report.findings.append(Finding(path, Violation(str(path), text, rule)))
 
         for node in walk(root, self._enter):
@@ -74,7 +74,7 @@ class Checker:
                     text = f"is not a valid {type_name(url)}"
                     add(node.path, text, "invalid_payload")
                 elif url or node.raw.value:
-                    report.unchecked.append((secrets.shown(node.path), url))
+                    report.unchecked.append((node.path.before_secrets, url))
             if self._rules and (_is_root(node) or _IS_EXTENDED[descriptor]):
                 # A schema that is moving between dialects states its rules twice.
                 for path, holder, text, rule, quotes in dict.fromkeys(_breaches(node)):
@@ -83,7 +83,7 @@ class Checker:
             for policy in self._policies.get(node.name, ()):
                 for path, found in _run(policy, node):
                     text = secrets.hidden(found.message, node.path)
-                    add(path, text, found.rule or policy.name)
+                    add(secrets.joined(node, path), text, found.rule or policy.name)
         return report
 
 
@@ -124,7 +124,7 @@ _ENGINES = OnDemand(_make_engine)
 def _run(policy: Policy, node: Node) -> list[tuple[Path, Violation]]:
     try:
         found = policy._apply(node.raw)
-        return [(Path((*node.path, *Path.parse(v.path))), v) for v in found]
+        return [(Path.parse(v.path), v) for v in found]
     except Exception as error:
         error.add_note(f"in the policy {policy.name}, on {node.path or node.name}")
         raise

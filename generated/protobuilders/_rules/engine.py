@@ -105,7 +105,7 @@ class Engine:
                 continue
             path = node.path
             for field, key in steps:
-                path = path.to(field.step)
+                path = path.to(field.path_step)
                 path = path if key is None else path.at(key)
             if holder.kind == "oneof":
                 path = path.to(holder.descriptor.name)

@@ -21,7 +21,7 @@ class Change:
     new: Any
     'The value as its accessor gives it; `None` if it is unset or was removed.'
     _shown: str = field(default='', compare=False)
-    _redacted: bool = field(default=False, compare=False)
+    _redacted_path: str = field(default='', compare=False)
 
     def __str__(self) -> str:
         ...

@@ -6,7 +6,7 @@ import os
 from collections import Counter
 
 from .._core.message import M, require_message, require_same, wrap
-from .._errors import brief
+from .._errors import REDACTED, brief
 from .._formats import read
 from .._formats.catalog import format_of
 from .._formats.losses import refuse_incomplete
@@ -76,7 +76,7 @@ def _message(
         steps = written.children if written else ()
         spelled = [fields[step] for step in steps if isinstance(step, str)]
         for field in dict.fromkeys([*set_fields(patch), *spelled]):
-            step = field.step
+            step = field.path_step
             _field(base, patch, field, _inside(written, step), path.to(step))
         unknown = writes.own_unknown(patch)
         if unknown and unknown not in writes.own_unknown(base):
@@ -138,9 +138,9 @@ def _named(
     following, new = len(elements), []
     for index, item in reversed(list(enumerate(items))):
         if counts[item.name] > 1:
-            cause = (
-                f"the base has {counts[item.name]} elements named {brief(item.name)}"
-            )
+            member = members_of(type(item).DESCRIPTOR).by_step["name"]
+            name = REDACTED if path.redacted or member.redacted else brief(item.name)
+            cause = f"the base has {counts[item.name]} elements named {name}"
             raise ValueError(told(path, cause))
         following = places.get(item.name, following)
         element = elements[following] if item.name in places else type(item)()

@@ -51,8 +51,8 @@ def _assign(root: RawMessage, path: Path, text: str) -> None:
     route, value = resolve(root, path, creating=text != "null"), None
     if text != "null":
         if not route.field:
-            raise ValueError(f"{path}: is a oneof; set one of its members")
-        value = _value(route, route.field, path, text, element=route.key is not None)
+            raise ValueError(f"{route.given}: is a oneof; set one of its members")
+        value = _value(route, route.field, text, element=route.key is not None)
     put_at(root, route, value)
 
 
@@ -61,24 +61,20 @@ def _append(root: RawMessage, path: Path, text: str) -> None:
     field = route.field
     if field and field.message and field.message.full_name in (VALUE, LIST_VALUE):
         if field.shape == "single" or route.key is not None:
-            route.enter_list(path)
+            route.enter_list()
     field = route.field
     if not (field and field.shape == "list" and route.key is None):
-        raise ValueError(f"{path}: += needs a list")
+        raise ValueError(f"{route.given}: += needs a list")
     if field.message and field.message.full_name == VALUE and text == "null":
         value: object = {"null_value": 0}
-    elif (
-        text == "null"
-        or (value := _value(route, field, path, text, element=True)) is None
-    ):
-        raise ValueError(f"{path}: null cannot be appended")
+    elif text == "null" or (value := _value(route, field, text, element=True)) is None:
+        raise ValueError(f"{route.given}: null cannot be appended")
     with editing(root, route) as owner:
         writes.append(owner, field, value)
 
 
-def _value(
-    route: Route, field: Field, path: Path, text: str, *, element: bool
-) -> object:
+def _value(route: Route, field: Field, text: str, *, element: bool) -> object:
+    path = route.given
     access_of(field).warn_if_deprecated()
     is_wrapped = field.message and field.message.full_name == _STRING_VALUE
     is_string = field.type is Type.STRING or is_wrapped
@@ -86,7 +82,7 @@ def _value(
         if text.strip()[:1] in "#":  # To YAML, these are null.
             cause = "null clears, and text that starts with # needs quotes"
             raise ValueError(f"{path}: expected a value after =; {cause}")
-        return read_value(field, text, path, element=element, secret=route.redacted)
+        return read_value(field, text, path, element=element)
     try:
         string = STRING.accept(json.loads(text) if text.startswith('"') else text)
     except json.JSONDecodeError as error:

@@ -93,7 +93,7 @@ class TextBinder(Binder):
         if earlier and earlier.repeats:
             earlier.repeats.append(entry)
             return earlier
-        spot = self.child(parent, field.step, field, entry)
+        spot = self.child(parent, field.path_step, field, entry)
         spot.node, spot.repeats = None, [entry]
         return spot
 

@@ -25,6 +25,12 @@ class Type(IntEnum):
     SINT32, SINT64 = 17, 18
 
 
+class FieldStep(str):
+    """A field's name in a `Path`, which learns from it what to hide."""
+
+    field: "Field"
+
+
 class Field:
     """A field or an extension. `type`, `message` and `enum` describe one value."""
 
@@ -57,6 +63,13 @@ class Field:
 
     def __repr__(self) -> str:
         return f"<field {self.full_name}>"
+
+    @cached_property
+    def path_step(self) -> FieldStep:
+        """`step`, for a path that may be printed."""
+        step = FieldStep(self.step)
+        step.field = self
+        return step
 
     @cached_property
     def redacted(self) -> bool:

@@ -1,10 +1,11 @@
 """`Path`: the address of a value in a message, and its spelling."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
-from .._errors import brief, mismatch
-from .fields import Key
+from .._errors import REDACTED, brief, mismatch
+from .fields import FieldStep, Key
 
 
 class At(NamedTuple):
@@ -21,14 +22,18 @@ class Where(NamedTuple):
 
 
 Step: TypeAlias = str | At | Where
-"""A `str` is a `Field.step`, or the name of a oneof."""
+"""A `str` is a `Field.path_step` or `Field.step`, or the name of a oneof."""
 
 _NAME = r"(\w+|\[[A-Za-z_][\w.]*\])"
 _BRACKET = r'\[ *+(?:(\w+) *= *+)?("(?:[^"\\]++|\\.)*+"|[^]["]*+) *\]'
 
 
 class Path(tuple[Step, ...]):
-    """Steps from a message. An `Any`'s payload has the path of the `Any`."""
+    """Steps from a message. An `Any`'s payload has the path of the `Any`.
+
+    The keys inside a redacted field are a part of its value, so `str` hides those that
+    follow its `path_step`. Programs get `exact`.
+    """
 
     __slots__ = ()
 
@@ -42,8 +47,40 @@ class Path(tuple[Step, ...]):
     def parent(self) -> "Path":
         return Path(self[:-1])
 
-    def __str__(self) -> str:
+    @property
+    def exact(self) -> str:
+        """What `parse` reads back, secrets included."""
         return "".join(map(_spelled, self)).removeprefix(".")
+
+    @property
+    def redacted(self) -> bool:
+        """Whether it leads to or into a field whose value must not be shown."""
+        return any(map(_is_redacted, self))
+
+    @property
+    def before_secrets(self) -> "Path":
+        """As much of it as can be both shown and followed."""
+        return Path(self[: next(self._secrets(), None)])
+
+    def _secrets(self) -> Iterator[int]:
+        """Which steps hold a secret. A list's index is none."""
+        is_inside = is_key = False
+        for index, step in enumerate(self):
+            if isinstance(step, str):
+                is_inside = is_inside or _is_redacted(step)
+            elif is_inside and (is_key or type(step[0]) is not int):
+                yield index
+            elif isinstance(step, Where) and _is_redacted(step.field):
+                yield index
+            is_key = isinstance(step, FieldStep) and step.field.shape == "map"
+
+    def __str__(self) -> str:
+        parts = [*map(_spelled, self)]
+        for index in self._secrets():
+            step = self[index]
+            label = f"{step.field}=" if isinstance(step, Where) else ""
+            parts[index] = f"[{label}{REDACTED}]"
+        return "".join(parts).removeprefix(".")
 
     def __repr__(self) -> str:
         return f"Path.parse({str(self)!r})"
@@ -73,6 +110,10 @@ class Path(tuple[Step, ...]):
             else:
                 return Path(steps), end
             end = found.end()
+
+
+def _is_redacted(step: Step) -> bool:
+    return isinstance(step, FieldStep) and step.field.redacted
 
 
 def _bracket(field: str | None, literal: str, text: str) -> Step:

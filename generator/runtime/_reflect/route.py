@@ -1,9 +1,9 @@
 """Follows a `Path` into a message."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
-from .._errors import DecodeError, brief, closest, did_you_mean, listed
+from .._errors import DecodeError, brief, closest, did_you_mean, listed, without_value
 from .._upb.binary import canonical
 from .._upb.types import OneofDescriptor, RawMessage
 from . import writes
@@ -26,8 +26,9 @@ class Route:
     exists = True
     """Whether all messages on the way are set."""
 
-    def __init__(self, owner: RawMessage) -> None:
+    def __init__(self, owner: RawMessage, path: Path) -> None:
         self.owner = owner
+        self._given = list(path)
         self.steps: list[Step] = []
         self.hops: list[tuple[Field | None, Key | None]] = []
         """From the root to `owner`. A hop without a field opens an `Any`."""
@@ -39,16 +40,26 @@ class Route:
 
     @property
     def redacted(self) -> bool:
-        fields = [self.field, *(field for field, _ in self.hops)]
-        return any(field and field.redacted for field in fields)
+        return self.path.redacted
 
-    def enter_list(self, path: Path) -> None:
+    @property
+    def given(self) -> Path:
+        """As it was asked for, but fit to print: it knows the fields on the way."""
+        return Path(self._given)
+
+    def follow(self, creating: bool = False) -> None:
+        """Raises `ValueError` at the first step that leads nowhere."""
+        for step in self._given:
+            writes.require_nesting(len(self.hops))
+            self._take(step, creating)
+
+    def enter_list(self) -> None:
         """Goes on from a `ListValue`, or a `Value` that can hold one, to its list."""
         try:
             self._descend()
             self.field = self._free_form(At(0))
         except ValueError as error:
-            raise ValueError(f"{path}: {error}") from None
+            raise ValueError(f"{self.given}: {error}") from None
 
     def _descend(self) -> None:
         """Makes the message that the route leads to its owner."""
@@ -86,8 +97,37 @@ class Route:
                 f"{field.full_name} is a {field.shape}; did you mean "
                 f"{field.step}{example}?"
             )
-        self.field, self.key = field, _key(self.owner, field, step, creating)
+        if isinstance(step, Where) and field.message:
+            if member := members_of(field.message).by_step.get(step.field):
+                self._given[len(self.steps)] = step._replace(field=member.path_step)
+        self.field, self.key = field, self._key(field, step, creating)
         self.steps.append(At(self.key))
+
+    def _key(self, field: Field, step: At | Where, creating: bool) -> Key:
+        container = field.get(self.owner)
+        if isinstance(step, Where):
+            if field.key or not field.message:
+                raise ValueError("a selector needs a list of messages")
+            return _selected(container[:], step, self.redacted)
+        key = step.key
+        if not field.key:
+            if type(key) is not int:
+                is_name = type(key) is str and field.message and not self.redacted
+                hint = f"; did you mean {Path([Where('name', key)])}?"
+                raise ValueError(f"a list takes an index{hint if is_name else ''}")
+            if not -len(container) <= key < len(container):
+                raise ValueError(
+                    f"index {key} is out of range for {len(container)} elements"
+                )
+            return key % len(container)
+        try:
+            scalar_codec(field.key).accept(key)
+        except TypeError as error:
+            raise ValueError(f"as the key, {error}") from None
+        if not (creating or key in container):
+            hint = "" if self.redacted else _nearest(key, [*container])
+            raise ValueError(f"no such key{hint}")
+        return key
 
     def _name(self, name: str) -> None:
         descriptor = type(self.owner).DESCRIPTOR
@@ -100,7 +140,9 @@ class Route:
                 hint = f'; did you mean ["{name}"]?'
             hint = hint or f"; its fields are {listed([*fields][:12], len(fields))}"
             raise ValueError(f"{descriptor.full_name} has no field {brief(name)}{hint}")
-        self.steps.append(name)
+        step = self.field.path_step if self.field else name
+        self._given[len(self.steps)] = step
+        self.steps.append(step)
 
     def _free_form(self, step: At | Where) -> Field:
         """The field of a `Struct` or `ListValue` that brackets stand for."""
@@ -119,16 +161,23 @@ class Route:
 
 def resolve(root: RawMessage, path: Path, *, creating: bool = False) -> Route:
     """Raises `ValueError` for a step that leads nowhere. `creating` allows new keys."""
-    route = Route(root)
-    for count, step in enumerate(path, 1):
-        try:
-            writes.require_nesting(len(route.hops))
-            route._take(step, creating)
-        except ValueError as error:
-            place = str(Path(path[:count]))
-            place = "..." * (len(place) > 300) + place[-300:]
-            raise ValueError(f"{place}: {error}") from None
+    route = Route(root, path)
+    try:
+        route.follow(creating)
+    except ValueError as error:
+        place = str(Path(route.given[: len(route.steps) + 1]))
+        place = "..." * (len(place) > 300) + place[-300:]
+        cause = without_value(error) if route.redacted else error
+        raise ValueError(f"{place}: {cause}") from None
     return route
+
+
+def printable(root: RawMessage, path: Path) -> Path:
+    """A parsed path as `Route.given`, even if it leads nowhere."""
+    route = Route(root, path)
+    with suppress(ValueError):
+        route.follow(creating=True)
+    return route.given
 
 
 @contextmanager
@@ -160,33 +209,6 @@ def _opened(raw: RawMessage) -> RawMessage:
         raise ValueError(f"the Any's bytes are corrupt: {error}") from None
 
 
-def _key(owner: RawMessage, field: Field, step: At | Where, creating: bool) -> Key:
-    container = field.get(owner)
-    if isinstance(step, Where):
-        if field.key or not field.message:
-            raise ValueError("a selector needs a list of messages")
-        return _selected(container[:], step)
-    key = step.key
-    if not field.key:
-        if type(key) is not int:
-            is_name = type(key) is str and field.message
-            hint = f"; did you mean {Path([Where('name', key)])}?" if is_name else ""
-            raise ValueError(f"a list takes an index{hint}")
-        if not -len(container) <= key < len(container):
-            raise ValueError(
-                f"index {key} is out of range for {len(container)} elements"
-            )
-        return key % len(container)
-    try:
-        scalar_codec(field.key).accept(key)
-    except TypeError as error:
-        raise ValueError(f"as the key, {error}") from None
-    if not (creating or key in container):
-        hint = "" if field.redacted else _nearest(key, [*container])
-        raise ValueError(f"no such key{hint}")
-    return key
-
-
 def _nearest(wanted: object, choices: list[object]) -> str:
     def literal(value: Key) -> str:
         return str(Path([At(value)]))[1:-1][:200]
@@ -198,19 +220,19 @@ def _nearest(wanted: object, choices: list[object]) -> str:
     return f"; there {verb} {listed(spelled[:8], len(spelled))}" if spelled else ""
 
 
-def _selected(items: list[RawMessage], step: Where) -> int:
+def _selected(items: list[RawMessage], step: Where, is_secret: bool) -> int:
     found: list[object] = []
     matches, error = [], None
     for index, item in enumerate(items):
         is_data = item.DESCRIPTOR.full_name in FREE_FORM
-        route = Route(item)
+        route = Route(item, Path([At(step.field) if is_data else step.field]))
         try:
-            route._take(At(step.field) if is_data else step.field, False)
+            route.follow()
             value, wanted = _comparable(route, step.value)
         except ValueError as caught:  # An `Any` or a `Value` need not be like the rest.
             error = caught
             continue
-        found.append(None if route.redacted else value)
+        found.append(None if is_secret or route.redacted else value)
         if value == wanted and isinstance(value, bool) == isinstance(wanted, bool):
             matches.append(index)
     if len(matches) > 1:

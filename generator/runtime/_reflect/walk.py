@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from .._upb.types import RawMessage
-from .fields import Field, Key, field_of, set_fields
+from .fields import Field, Key, field_of, members_of, set_fields
 from .path import At, Path, Step
 from .registry import payload_of
 from .well_known import ANY, FREE_FORM
@@ -44,12 +44,18 @@ class Node:
             if node.key is not None:
                 steps.append(At(node.key))
             if node.field and node.parent and node.parent.name not in FREE_FORM:
-                steps.append(node.field.step)
+                steps.append(node.field.path_step)
         return Path(reversed(steps))
 
     def path_to(self, field: Field) -> Path:
         """The path of one of this message's fields."""
-        return self.path if self.name in FREE_FORM else self.path.to(field.step)
+        return self.path if self.name in FREE_FORM else self.path.to(field.path_step)
+
+    def missing(self) -> list[str]:
+        """The printed paths of the required fields that this message itself lacks."""
+        members = members_of(type(self.raw).DESCRIPTOR)
+        names = members.missing(self.raw) if members.required else ()
+        return [str(self.path.to(name)) for name in names]
 
     @property
     def redacted(self) -> bool:
@@ -105,3 +111,10 @@ def outside_free_form(node: Node, field: Field) -> bool:
 def holds_secret(raw: RawMessage) -> bool:
     """Whether a redacted field is set anywhere in `raw`."""
     return any(field.redacted for node in walk(raw) for field in set_fields(node.raw))
+
+
+def missing_fields(raw: RawMessage) -> list[str]:
+    """`FindInitializationErrors` for an error, which must not show a secret key."""
+    if not holds_secret(raw):
+        return raw.FindInitializationErrors()
+    return [path for node in walk(raw, payloads=False) for path in node.missing()]

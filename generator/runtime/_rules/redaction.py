@@ -6,7 +6,8 @@ import re
 from .._errors import REDACTED
 from .._loading import cached_property
 from .._reflect.fields import Field, as_text, set_fields
-from .._reflect.path import At, Path, Step
+from .._reflect.path import Path, Step
+from .._reflect.route import printable
 from .._reflect.walk import Node, walk
 from .._upb.types import RawMessage
 
@@ -36,14 +37,11 @@ class Secrets:
                 found.setdefault(path[:end], []).append(path)
         return found
 
-    def shown(self, path: Path) -> Path:
-        """`path`, up to a redacted map, whose keys are a part of its value."""
-        for end, step in enumerate(path):
-            if isinstance(step, At):
-                start = Path(path[:end])
-                if any(field.key for _, field in self._fields.get(start, ())):
-                    return start
-        return path
+    def joined(self, node: Node, path: Path) -> Path:
+        """From the root, a path that a policy has given from `node`."""
+        return Path(
+            (*node.path, *(printable(node.raw, path) if self._fields else path))
+        )
 
     def hidden(self, text: str, subject: Path) -> str:
         """`text`, written of the value at `subject`, without the secrets in it."""

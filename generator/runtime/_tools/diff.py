@@ -32,18 +32,21 @@ class Change:
     new: Any
     """The value as its accessor gives it; `None` if it is unset or was removed."""
     _shown: str = field(default="", compare=False)
-    _redacted: bool = field(default=False, compare=False)
+    # How `path` is printed, if the values are secret.
+    _redacted_path: str = field(default="", compare=False)
 
     def __str__(self) -> str:
         text = self._shown or f"{self.old!r} -> {self.new!r}"
-        return f"{self.path}: {text}" if self.path else text
+        return f"{self._redacted_path or self.path}: {text}" if self.path else text
 
     def __repr__(self) -> str:
         old, new = (
-            REDACTED if self._redacted and value is not None else repr(value)
+            REDACTED if self._redacted_path and value is not None else repr(value)
             for value in (self.old, self.new)
         )
-        return f"Change(path={self.path!r}, old={old}, new={new})"
+        return (
+            f"Change(path={self._redacted_path or self.path!r}, old={old}, new={new})"
+        )
 
 
 Change.__module__ = f"{ROOT}.protobuilders"
@@ -51,13 +54,13 @@ Change.__module__ = f"{ROOT}.protobuilders"
 
 class _Place(NamedTuple):
     path: Path
-    redacted: bool = False
     payloads: int = 0  # How many `Any`s have been opened on the way.
 
     def change(self, old: object, new: object, texts: list[str]) -> Change:
-        if self.redacted:
+        redacted = str(self.path) if self.path.redacted else ""
+        if redacted:
             texts = [_NONE if value is None else REDACTED for value in (old, new)]
-        return Change(str(self.path), old, new, " -> ".join(texts), self.redacted)
+        return Change(self.path.exact, old, new, " -> ".join(texts), redacted)
 
 
 # Two messages that are still to be compared. Not recursion, which has a limit.
@@ -115,10 +118,9 @@ def _is_one_value(a: RawMessage, b: RawMessage) -> bool:
 def _fields(a: RawMessage, b: RawMessage, outer: _Place) -> Iterator[Change | _Inside]:
     is_free_form = a.DESCRIPTOR.full_name in FREE_FORM
     for member in sorted({*set_fields(a), *set_fields(b)}, key=lambda f: f.order):
-        path = outer.path if is_free_form else outer.path.to(member.step)
+        path = outer.path if is_free_form else outer.path.to(member.path_step)
         for key, old, new in _values(member, a, b):
-            inner = path if key is None else path.at(key)
-            place = _Place(inner, outer.redacted or member.redacted, outer.payloads)
+            place = _Place(path if key is None else path.at(key), outer.payloads)
             if member.message and old is not None and new is not None:
                 yield old, new, place
             else:

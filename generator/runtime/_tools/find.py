@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from .._core.drafts import raw_of
 from .._core.message import M, Message, require_class, require_message, wrap
-from .._errors import located, mismatch
+from .._errors import located, mismatch, without_value
 from .._loading import OnDemand
 from .._reflect import writes
 from .._reflect.fields import Field, reaches
@@ -36,9 +36,7 @@ def find_all(m: Message, cls: type[T]) -> list[tuple[str, T]]:
     """Every `cls` in `m` with its path: at any depth, through `Any`, parents first."""
     name = require_class(cls).descriptor.full_name
     nodes = _towards(require_message(m), name)
-    return [
-        (str(node.path), wrap(cls, node.raw)) for node in nodes if node.name == name
-    ]
+    return [(n.path.exact, wrap(cls, n.raw)) for n in nodes if n.name == name]
 
 
 def edit_all(m: M, cls: type[T], fn: Callable[[T], T]) -> M:
@@ -56,7 +54,8 @@ def edit_all(m: M, cls: type[T], fn: Callable[[T], T]) -> M:
             new = fn(found)
             if type(new) is not cls:
                 error = mismatch(f"the function to return a {cls.__qualname__}", new)
-                raise located(str(node.path) or name, error)
+                shown = without_value(error) if node.redacted else error
+                raise located(str(node.path) or name, shown)
             if new is not found and canonical(raw_of(new)) != canonical(node.raw):
                 writes.copy_into(node.raw, writes.shallow(raw_of(new)))
                 changed.add(node)

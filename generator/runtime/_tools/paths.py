@@ -9,7 +9,7 @@ from .._core.codecs import as_message
 from .._core.drafts import raw_of
 from .._core.message import Message
 from .._core.ops import B
-from .._errors import without_value
+from .._errors import located, without_value
 from .._reflect import writes
 from .._reflect.path import Path
 from .._reflect.route import Route, editing, resolve
@@ -42,7 +42,7 @@ def set_path(b: B, path: str, value: object) -> B:
         return b.copy_from(value)
     if not route.field:
         if value is not None:
-            raise ValueError(f"{path}: is a oneof; set one of its members")
+            raise ValueError(f"{route.given}: is a oneof; set one of its members")
         return clear_path(b, path)
     access = access_of(route.field)
     try:
@@ -52,7 +52,9 @@ def set_path(b: B, path: str, value: object) -> B:
             checked = access.accept(value, route.key)
             access.warn_if_deprecated()
     except (TypeError, ValueError) as error:
-        raise without_value(error) if route.redacted else error from None
+        if route.redacted:
+            raise located(route.field.full_name, without_value(error)) from None
+        raise
     put_at(raw_of(b), route, checked)
     return b
 

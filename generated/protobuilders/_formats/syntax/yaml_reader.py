@@ -35,6 +35,8 @@ _OTHER_TAGS = frozenset(
     CORE_TAG + name for name in "null bool int float timestamp seq map merge".split()
 )
 _IGNORE = "!ignore"
+# It names no tag, which may be the start of a secret that lacks its quotes.
+_UNKNOWN_TAG = "unsupported YAML tag; put text that starts with ! in quotes"
 
 _REST = r"[^\r\n\x85\u2028\u2029]*+"
 _COMMENT = re.compile(f"#{_REST}")
@@ -111,10 +113,7 @@ class YamlDocument(Document):
             return self._content(event, start, level)
         tag = None if is_key and event.tag == _IGNORE else event.tag
         if tag and tag not in _STRING_TAGS and tag not in _OTHER_TAGS:
-            cause = f"unsupported YAML tag {tag[:120]!r}"
-            if getattr(event, "value", None) == "":
-                cause = "unsupported YAML tag; put text that starts with ! in quotes"
-            raise self.malformed(start, cause)
+            raise self.malformed(start, _UNKNOWN_TAG)
         end = _skip(_PROPERTY, self.text, start)
         if event.anchor and event.tag:
             end = _skip(_PROPERTY, self.text, _skip(_SPACE, self.text, end))
@@ -220,6 +219,8 @@ class YamlDocument(Document):
         near = self.text[max(offset - 1, 0) : offset + 1]
         if here == "\t":
             cause = "invalid YAML: indent with spaces, not tabs"
+        elif "undefined tag handle" in cause:
+            cause = _UNKNOWN_TAG
         elif ":\xa0" in self.text[max(offset - 200, 0) : offset]:
             cause += "; a no-break space follows a colon before here"
         elif here == ":" and "mapping values" in cause:
