@@ -130,6 +130,20 @@ def test_an_old_violation_does_not_block_an_edit(config, arguments):
     assert Path("c/a.yaml").read_text() != FAULTY
 
 
+def test_a_new_violation_blocks_an_edit_though_it_reads_as_an_old_one(config, no_mypy):
+    files = {
+        "a.yaml": "logins: {a: {user: root}, b: {user: u}}",
+        "rules.py": "from app.pb import protobuilders as pb\n"
+        "from app.pb.demo.extras import Login\n"
+        "@pb.policy(Login)\n"
+        "def no_root(login):\n"
+        "    return [pb.Violation('user', 'is refused')] * (login.user == 'root')\n",
+    }
+    line = """set c/a.yaml 'logins["b"].user=root' --type Keyring --policy c/rules.py"""
+    code, lines = config(line, files)
+    assert (code, lines[0]) == (1, "c/a.yaml:1:1: logins: is refused [no_root]")
+
+
 def test_set_keeps_a_secret_and_get_gives_it(config):
     line = "set c/a.yaml password=hunter2 --type Login"
     code, lines = config(line, {"a.yaml": "user: u\n"})

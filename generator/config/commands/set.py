@@ -3,6 +3,7 @@
 import re
 from argparse import Namespace
 from collections import Counter
+from collections.abc import Callable
 
 from ...errors import InputError
 from ...output.report import count
@@ -53,15 +54,18 @@ def _added(
     before: list[Problem], after: list[Problem], has_shifted: bool
 ) -> list[Problem]:
     """An old violation is not new for having moved to another index."""
-    same = Counter(p.text for p in before) & Counter(p.text for p in after)
-
-    def kind(problem: Problem) -> str:
-        return re.sub(r"\[\d+\]", "[]", problem.text) if has_shifted else problem.text
-
-    moved = Counter(kind(p) for p in before if p.text not in same)
-    added = []
-    for problem in after:
-        if problem.text not in same:
-            moved[kind(problem)] -= 1
-            added += [problem] * (moved[kind(problem)] < 0)
+    added, gone = _unpaired(after, before, str), _unpaired(before, after, str)
+    if has_shifted:
+        return _unpaired(added, gone, lambda text: re.sub(r"\[\d+\]", "[]", text))
     return added
+
+
+def _unpaired(
+    problems: list[Problem], others: list[Problem], kind: Callable[[str], str]
+) -> list[Problem]:
+    """By count, since the violations under a redacted map's keys all read alike."""
+    left, found = Counter(kind(other.text) for other in others), []
+    for problem in problems:
+        left[kind(problem.text)] -= 1
+        found += [problem] * (left[kind(problem.text)] < 0)
+    return found
