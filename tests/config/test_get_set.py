@@ -69,6 +69,13 @@ def test_all_else_is_in_the_files_format(config, arguments, expected):
     assert config(f"get c/{arguments} --type Job", FILES) == (0, expected)
 
 
+def test_a_map_is_its_entries(config):
+    line, files = "get c/a.yaml ports --type Job", {"a.yaml": "ports: {a: 1}"}
+    assert config(line, files) == (0, ["a: 1"])
+    entry = ["ports {", '  key: "a"', "  value: 1", "}"]
+    assert config(f"{line} --to text") == (0, entry)
+
+
 @pytest.mark.parametrize("name", FILES)
 @pytest.mark.parametrize("as_windows_saves_it", [False, True])
 def test_set_changes_only_the_value(config, name, as_windows_saves_it):

@@ -4,8 +4,7 @@ import pytest
 from job_pb.demo.job import Job
 from job_pb.protobuilders import DecodeError
 from job_pb.protobuilders._formats.read import read, read_value
-from job_pb.protobuilders._formats.write import encode, write_field
-from job_pb.protobuilders._reflect import writes
+from job_pb.protobuilders._formats.write import encode
 from job_pb.protobuilders._reflect.fields import members_of
 from job_pb.protobuilders._reflect.path import Path
 
@@ -59,22 +58,6 @@ def test_a_patch_tells_its_nulls():
     assert [spot.is_null for spot in fields["ports"].children.values()] == [True, False]
     with pytest.raises(DecodeError, match="expected an integer, got null"):
         read(Job.DESCRIPTOR, text, "yaml", "c")
-
-
-@pytest.mark.parametrize(
-    "name, yaml, text",
-    [
-        ("replicas", "3\n", "3\n"),
-        ("timeout", "90s\n", "seconds: 90\n"),
-        ("args", '- a\n- "no"\n', 'args: "a"\nargs: "no"\n'),
-        ("ports", "a: 1\n", 'ports {\n  key: "a"\n  value: 1\n}\n'),
-    ],
-)
-def test_one_field_is_read_and_written(name, yaml, text):
-    raw, field = read(Job.DESCRIPTOR, "", "text", "c").raw, FIELDS[name]
-    writes.replace(raw, field, read_value(field, yaml, Path([name])))
-    assert write_field(raw, field, "yaml") == yaml
-    assert write_field(raw, field, "text") == text
 
 
 def test_one_element_is_read():

@@ -50,7 +50,7 @@ FILES: dict[str, list[str]] = {
 
 EXTENDERS: dict[str, list[str]] = {}
 
-SUPPORT = "0.2.0+a5f66fc91004"
+SUPPORT = "0.2.0+6d70320d97b1"
 
 EXTERNS: list[str] = []
 

@@ -1,14 +1,11 @@
-"""Messages and their fields to text and bytes.
+"""Messages to text and bytes.
 
 What a format cannot hold raises `ValueError`, so whatever is written reads back.
 """
 
 import json
-from typing import cast
 
 from .._errors import DecodeError
-from .._reflect import writes
-from .._reflect.fields import Field
 from .._upb import binary
 from .._upb.types import RawMessage
 from . import losses, official
@@ -69,36 +66,8 @@ def dump(data: object, format: Syntax) -> str:
     return json.dumps(data, indent=2, ensure_ascii=False) + "\n"
 
 
-# These three do not look for losses: `losses.refuse_losses` does, for a whole message.
 def write_message(raw: RawMessage, format: Syntax, *, json_names: bool = False) -> str:
+    """It does not look for losses: `losses.refuse_losses` does."""
     if format == "text":
         return official.write_text(raw)
     return dump(data_for(format, json_names).message(raw), format)
-
-
-def write_value(
-    field: Field, value: object, format: Syntax, *, json_names: bool = False
-) -> str:
-    """A singular field's stored value, an element or a map's value, with a line end.
-
-    In the text format a message is its fields, without braces.
-    """
-    if format != "text":
-        text = dump(data_for(format, json_names).one(field, value), format)
-        return text.removesuffix("...\n") if text.endswith("\n...\n") else text
-    if field.message:
-        return official.write_text(cast(RawMessage, value))
-    return official.write_scalar(field, value) + "\n"
-
-
-def write_field(
-    raw: RawMessage, field: Field, format: Syntax, *, json_names: bool = False
-) -> str:
-    """A whole field. In the text format a list or a map is its entries, with names."""
-    if field.shape == "single":
-        return write_value(field, field.get(raw), format, json_names=json_names)
-    if format != "text":
-        return dump(data_for(format, json_names).whole(field, raw), format)
-    alone = type(raw)()
-    writes.replace(alone, field, field.get(raw))
-    return official.write_text(alone)

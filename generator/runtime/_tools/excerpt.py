@@ -5,7 +5,7 @@ import json
 from .._formats import losses, write
 from .._formats.syntax.document import Syntax
 from .._reflect import writes
-from .._reflect.fields import field_of
+from .._reflect.fields import Field, field_of
 from .._reflect.path import Path
 from .._reflect.route import resolve
 from .._upb.types import RawMessage
@@ -24,7 +24,7 @@ def excerpt(root: RawMessage, path: str, format: Syntax, json_names: bool) -> st
     if field and field.shape != "single" and route.key is None:
         for _, item in field.items(owner) if field.message else ():
             losses.refuse_losses(item, format)
-        return write.write_field(owner, field, format, json_names=json_names)
+        return _collection(owner, field, format, json_names)
     if field:
         stored = field.get(owner)
         stored = stored if route.key is None else stored[route.key]
@@ -36,6 +36,15 @@ def excerpt(root: RawMessage, path: str, format: Syntax, json_names: bool) -> st
     if format != "text" and not isinstance(plain := data.message(owner), dict | list):
         return _bare(plain)
     return write.write_message(owner, format, json_names=json_names)
+
+
+def _collection(raw: RawMessage, field: Field, format: Syntax, json_names: bool) -> str:
+    """A list or a map. In the text format that is its entries, with names."""
+    if format != "text":
+        return write.dump(write.data_for(format, json_names).whole(field, raw), format)
+    alone = type(raw)()
+    writes.replace(alone, field, field.get(raw))
+    return write.write_message(alone, format)
 
 
 def _bare(scalar: object) -> str:
