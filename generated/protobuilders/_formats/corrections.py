@@ -59,8 +59,8 @@ def discreet(
         binder, root = bind(type(raw)(), text, syntax, thorough=True, patch=False)
     except (Malformed, ValueError) as error:
         return str(error) if format == "text" else None
-    spots, errors = [root], binder.notes("error")
-    for spot in spots:
+    errors = binder.notes("error")
+    for spot in root.tree():
         field = spot.field
         # What has the wrong shape gets no spots inside it, and may be quoted whole.
         is_unread = errors and field and not spot.children and field.message
@@ -69,5 +69,4 @@ def discreet(
             if not notes:
                 return f"invalid data: {REDACTED}"
             return notes[0].told if format == "dict" else str(notes[0])
-        spots += spot.children.values()
     return None

@@ -57,6 +57,14 @@ class Spot:
             yield spot
             spot = spot.parent
 
+    def tree(self) -> list["Spot"]:
+        """This spot and all inside it: parents first, in the order of the file."""
+        found, pending = [], [self]
+        while pending:
+            found.append(spot := pending.pop())
+            pending += reversed(spot.children.values())
+        return found
+
     @property
     def path(self) -> Path:
         return Path([spot.step for spot in self.lineage() if spot.parent][::-1])

@@ -43,6 +43,9 @@ class Spot:
     def lineage(self) -> Iterator['Spot']:
         """This spot and its ancestors, up to the root."""
 
+    def tree(self) -> list['Spot']:
+        """This spot and all inside it: parents first, in the order of the file."""
+
     @property
     def path(self) -> Path:
         ...

@@ -50,7 +50,7 @@ FILES: dict[str, list[str]] = {
 
 EXTENDERS: dict[str, list[str]] = {}
 
-SUPPORT = "0.2.0+6d70320d97b1"
+SUPPORT = "0.2.0+5267906219f6"
 
 EXTERNS: list[str] = []
 

@@ -16,7 +16,6 @@ from .._reflect.path import Path
 from .._reflect.well_known import STRINGS, WRAPPERS
 from .._upb.types import RawMessage
 from .in_place import edited, new_indices
-from .in_place.plan import spots_in
 from .remarks import Remark, Remarks
 
 _WRITTEN_ANEW = re.compile(r"#\s*proto-(file|message):")
@@ -59,7 +58,7 @@ def _paths(
     """What each entry writes; of a YAML anchor's uses, the first."""
     by_spot: dict[Spot, Path | None] = {reading.root: Path()}
     found: dict[Entry, Path | None] = dict.fromkeys(reading.root.inner, Path())
-    for spot in spots_in(reading.root)[1:]:
+    for spot in reading.root.tree()[1:]:
         assert spot.parent
         path, field = by_spot[spot.parent], spot.field
         outer = field.descriptor.containing_type if field else None
@@ -110,7 +109,7 @@ def _placed(reading: Reading, pool: Remarks) -> str:
         out.insert(blank + 1 if blank > 0 else len(sheet.text), f"{lines}\n")
     found = [
         (spot.entries[-(remark.position == "below")], remark)
-        for spot in spots_in(reading.root)
+        for spot in reading.root.tree()
         for remark in pool.take(spot.path)
     ]
     # Where one block ends and the next starts, inner comments come first.

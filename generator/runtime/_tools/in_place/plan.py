@@ -26,15 +26,6 @@ from .elements import fingerprint, match_elements
 from .order import Order, Rank
 
 
-def spots_in(root: Spot) -> list[Spot]:
-    """Parents first, in the order of the file."""
-    found, pending = [], [root]
-    while pending:
-        found.append(spot := pending.pop())
-        pending += reversed(spot.children.values())
-    return found
-
-
 def _nothing(json_names: bool) -> None:
     return None
 
@@ -69,7 +60,7 @@ class Planner:
         return self.editor
 
     def _name_habits(self) -> Iterator[tuple[int, str, str]]:
-        for spot in spots_in(self.reading.root):
+        for spot in self.reading.root.tree():
             field, entry = spot.field, spot.entry
             if (
                 field
