@@ -92,6 +92,7 @@ class Members:
         self.descriptor = descriptor
         extensions = registry_of(descriptor).extensions(descriptor)
         self.descriptors = [*descriptor.fields, *extensions]
+        self.is_extended = len(self.descriptors) > len(descriptor.fields)
         self.targets = set(filter(None, [f.message_type for f in self.descriptors]))
         'The message types that it holds directly, map entries among them.'
 

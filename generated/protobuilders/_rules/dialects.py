@@ -33,10 +33,7 @@ def _buf_rules(holder: Holder) -> bytes:
 
 
 def _buf_skips(holder: Holder) -> bool:
-    declared = holder.option("buf.validate.field")
-    levels = (
-        [declared, declared.repeated.items, declared.map.values] if declared else []
-    )
+    levels = holder.levels("buf.validate.field")
     return any(getattr(level, "ignore", 0) == _IGNORE_ALWAYS for level in levels)
 
 

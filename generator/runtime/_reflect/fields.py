@@ -146,6 +146,7 @@ class Members:
         self.descriptor = descriptor
         extensions = registry_of(descriptor).extensions(descriptor)
         self.descriptors = [*descriptor.fields, *extensions]
+        self.is_extended = len(self.descriptors) > len(descriptor.fields)
         self.targets = set(filter(None, [f.message_type for f in self.descriptors]))
         """The message types that it holds directly, map entries among them."""
 
@@ -204,8 +205,8 @@ def reaches(
 
 def _holds_itself(descriptor: MessageDescriptor) -> bool:
     """Files import no circle, so only an extension leads back from another file."""
-    members, file = members_of(descriptor), descriptor.file
-    return len(members.descriptors) > len(descriptor.fields) or any(
+    file = descriptor.file
+    return members_of(descriptor).is_extended or any(
         descriptor in members_of(other).targets
         for other in reachable(descriptor, lambda target: target.file is file)
     )

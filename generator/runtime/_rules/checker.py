@@ -13,7 +13,7 @@ from .._reflect.path import Path
 from .._reflect.registry import REGISTRIES, open_any, type_name
 from .._reflect.walk import Node, walk
 from .._reflect.well_known import ANY
-from .._upb.types import DescriptorPool, MessageDescriptor
+from .._upb.types import DescriptorPool
 from .dialects import DIALECTS, Dialect
 from .redaction import Secrets
 from .violation import Policy, ValidationError, Violation
@@ -65,7 +65,6 @@ class Checker:
             report.findings.append(Finding(path, Violation(str(path), text, rule)))
 
         for node in walk(root, self._enter):
-            descriptor = node.raw.DESCRIPTOR
             if node.name == ANY and node.payload is None:
                 url = node.raw.type_url
                 if _is_corrupt(node):
@@ -73,7 +72,9 @@ class Checker:
                     add(node.path, text, "invalid_payload")
                 elif url or node.raw.value:
                     report.unchecked.append((node.path.before_secrets, url))
-            if self._rules and (_is_root(node) or _IS_EXTENDED[descriptor]):
+            if self._rules and (
+                _is_root(node) or members_of(node.raw.DESCRIPTOR).is_extended
+            ):
                 # A schema that is moving between dialects states its rules twice.
                 for path, holder, text, rule, quotes in dict.fromkeys(_breaches(node)):
                     if holder.descriptor.full_name not in self._allow:
@@ -105,7 +106,7 @@ def _breaches(node: Node) -> Iterator["Breach"]:
             engine = _ENGINES[dialect, descriptor.file.pool]
             if _is_root(node):
                 yield from engine.check_tree(node)
-            if _IS_EXTENDED[descriptor]:
+            if members_of(descriptor).is_extended:
                 yield from engine.check_extensions(node)
 
 
@@ -128,15 +129,12 @@ def _run(policy: Policy, node: Node) -> list[tuple[Path, Violation]]:
         raise
 
 
-_IS_EXTENDED = OnDemand[MessageDescriptor, bool](
-    lambda descriptor: len(members_of(descriptor).descriptors) > len(descriptor.fields)
-)
-
-
 @lru_cache(maxsize=64)
 def _enter(subjects: frozenset[str]) -> Callable[[Node, Field], bool]:
     """Keeps the walk to fields that can lead to a policy's type or to a new root."""
-    matters = reaches(lambda d: d.full_name in subjects | {ANY} or _IS_EXTENDED[d])
+    matters = reaches(
+        lambda d: d.full_name in subjects | {ANY} or members_of(d).is_extended
+    )
     known = OnDemand[Field, bool](
         lambda field: field.is_extension
         or bool(field.message and matters(field.message))

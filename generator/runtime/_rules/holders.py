@@ -35,6 +35,11 @@ class Holder(NamedTuple):
         """The value of a custom option, by its full name."""
         return _options[self].get(name) if self.descriptor.has_options else None
 
+    def levels(self, name: str) -> list[RawMessage]:
+        """The rules in a field's option: its own, its elements' and its map's values'."""
+        rules = self.option(name)
+        return [rules, rules.repeated.items, rules.map.values] if rules else []
+
 
 def _read_options(holder: Holder) -> dict[str, RawMessage]:
     # Only the package's own copy of the options' type knows its extensions.

@@ -86,10 +86,7 @@ def _is_off(holder: Holder) -> bool:
 
 def skips(holder: Holder) -> bool:
     """Whether the messages in a field go unchecked."""
-    declared = holder.option("validate.rules")
-    levels = (
-        [declared, declared.repeated.items, declared.map.values] if declared else []
-    )
+    levels = holder.levels("validate.rules")
     return _is_off(holder) or any(level.message.skip for level in levels)
 
 
