@@ -4,7 +4,7 @@
 # fmt: off
 """What clients and servicers share: a service's methods, and their checks."""
 from collections.abc import Iterable
-from typing import ClassVar
+from typing import Any, ClassVar
 from .._core.codecs import message_class
 from .._core.message import Message
 from .._reflect.registry import Registry
@@ -16,6 +16,9 @@ class ServiceClass:
 
     def __init_subclass__(cls, **options: object) -> None:
         ...
+
+def generated_bases(servicer: object) -> list[Any]:
+    """The class of each service that it inherits, from any generated package."""
 
 def service_of(cls: type[ServiceClass]) -> ServiceDescriptor:
     ...

@@ -1,7 +1,7 @@
 """What clients and servicers share: a service's methods, and their checks."""
 
 from collections.abc import AsyncIterable, Iterable, Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from .._core.codecs import message_class
 from .._core.drafts import raw_of
@@ -20,6 +20,11 @@ class ServiceClass:
         if "__service__" in vars(cls):
             cls.__registry__ = registry_for(cls.__module__)
             cls.__module__ = cls.__module__.rpartition(".")[0]
+
+
+def generated_bases(servicer: object) -> list[Any]:
+    """The class of each service that it inherits, from any generated package."""
+    return [cls for cls in type(servicer).__mro__ if "__service__" in vars(cls)]
 
 
 def service_of(cls: type[ServiceClass]) -> ServiceDescriptor:

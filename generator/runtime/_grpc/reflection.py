@@ -12,6 +12,7 @@ from .._loading import needed
 from .._reflect.registry import Registry
 from .._upb.pool import empty_pool
 from .._upb.types import DescriptorPool, FieldDescriptor, MessageDescriptor
+from .methods import generated_bases
 from .servicers import AsyncServicer, Servicer
 
 if TYPE_CHECKING:
@@ -32,12 +33,10 @@ def enable_reflection(
         raise mismatch("a gRPC server before the servicers", server)
     services: dict[str, Registry] = {}
     for servicer in servicers:
-        bases = [
-            vars(cls) for cls in type(servicer).__mro__ if "__service__" in vars(cls)
-        ]
+        bases = generated_bases(servicer)
         if not (bases and hasattr(servicer, "add_to_server")):
             raise mismatch("an instance of a generated servicer", servicer)
-        services |= {base["__service__"]: base["__registry__"] for base in bases}
+        services |= {base.__service__: base.__registry__ for base in bases}
     own = empty_pool()
     own.AddSerializedFile(reflection_pb2.DESCRIPTOR.serialized_pb)
     names = [*services, reflection.SERVICE_NAME]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
 
 from .._errors import closest, located, mismatch
 from .._typing import Dynamic
-from .methods import Method, ServiceClass, service_of
+from .methods import Method, ServiceClass, generated_bases, service_of
 
 if TYPE_CHECKING:
     import grpc
@@ -44,8 +44,8 @@ def _register(servicer: _Servicer, server: Any) -> None:
     """Adds every service that `servicer` inherits from."""
     import grpc
 
-    for cls in type(servicer).__mro__:
-        if "__service__" not in vars(cls) or not issubclass(cls, _Servicer):
+    for cls in generated_bases(servicer):
+        if not issubclass(cls, _Servicer):
             continue
         _warn_of_misspelt(servicer, cls)
         handlers = {}
@@ -67,8 +67,7 @@ def _register(servicer: _Servicer, server: Any) -> None:
 
 def _warn_of_misspelt(servicer: _Servicer, service: type[_Servicer]) -> None:
     """grpcio's own stubs call a method `Submit`, which here would never be called."""
-    generated = [cls for cls in type(servicer).__mro__ if "__service__" in vars(cls)]
-    known = {name for cls in generated for name in dir(cls)}
+    known = {name for cls in generated_bases(servicer) for name in dir(cls)}
     own = [name for name in dir(servicer) if name not in known and name[0] != "_"]
     for name, right in service.__methods__.items():
         serving = getattr(getattr(servicer, right), "__func__", None)
