@@ -42,9 +42,8 @@ def _run(given: Namespace) -> int:
     command = import_module(f"{__package__}.commands.{given.command}")
     flags = {"policies": given.policy, "allow": given.allow}
     project = Project(given.package, {key: v for key, v in flags.items() if v})
-    formats, report = Formats(given.format, given.source, given.to), Report(
-        given.strict
-    )
+    formats = Formats(given.format, given.source, given.to)
+    report = Report(given.strict)
     try:
         code: int = command.run(Reader(project, given.type, formats, report), given)
     finally:

@@ -10,7 +10,7 @@ from .configs import Config
 from .evaluate import Script
 from .formats import PYTHON, Formats, header, is_python
 from .packages import Project, bridge_of, class_name, require_current, root_of
-from .report import Report
+from .report import Report, refusing
 from .typecheck import Verdict, typecheck
 
 BOTH = ("config", "configs")
@@ -63,10 +63,8 @@ class Reader:
         return self.data(file, format, self._class(file, format, like))
 
     def data(self, file: str, format: str, cls: type, **options: bool) -> Config:
-        try:
+        with refusing():
             data_file = bridge_of(cls).read_file(cls, file, format, **options)
-        except (ValueError, ImportError) as error:
-            raise InputError(str(error)) from None
         return Config(data_file.message, file, data_file)
 
     def python(
@@ -93,10 +91,8 @@ class Reader:
 
     def override(self, message: Any, assignments: list[str], place: str) -> Any:
         with warnings.catch_warnings(record=True, action="always") as caught:
-            try:
+            with refusing(place):
                 result = bridge_of(message).override(message, assignments)
-            except (ValueError, ImportError) as error:
-                raise InputError(f"{place}: {error}") from None
         for warning in caught:
             self.report.warning(place, str(warning.message))
         return result

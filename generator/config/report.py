@@ -8,6 +8,15 @@ from ..errors import InputError
 from ..output.report import count
 
 
+@contextmanager
+def refusing(place: str | None = None) -> Iterator[None]:
+    """What a package raises for bad data, or for a missing library, is the user's."""
+    try:
+        yield
+    except (ValueError, ImportError) as error:
+        raise InputError(str(error) if place is None else f"{place}: {error}") from None
+
+
 class Report:
     """Lines wait until `flush`, so that none runs into the progress line."""
 

@@ -11,6 +11,7 @@ from ..formats import is_python, suffix_of
 from ..judge import Judge
 from ..packages import is_current, require_current
 from ..reader import Reader
+from ..report import refusing
 from ..writing import NOT_CARRIED, encode, has_comments, write
 
 _MOST_LINES = 50
@@ -33,10 +34,8 @@ def run(reader: Reader, given: Namespace) -> int:
     if report.failures:
         report.finish()
         return 1
-    try:
+    with refusing(out):
         data, notes = encode(source, result.message, format, given.json_names)
-    except (ValueError, ImportError) as error:
-        raise InputError(f"{out}: {error}") from None
     if given.check:
         is_current, lines = _compare(result, format, data, given)
         report.finish(*lines)

@@ -12,6 +12,7 @@ from ..formats import is_python
 from ..judge import Judge, Problem
 from ..packages import require_current
 from ..reader import Reader
+from ..report import refusing
 
 
 def run(reader: Reader, given: Namespace) -> int:
@@ -39,12 +40,10 @@ def run(reader: Reader, given: Namespace) -> int:
     if report.failures:
         report.finish(f"{file} was not changed.")
         return 1
-    try:
+    with refusing():
         is_changed = old.bridge.edit(
             old.data_file, file, new.message, given.assignments
         )
-    except (ValueError, ImportError) as error:
-        raise InputError(str(error)) from None
     last = f"Wrote {file}." if is_changed else f"{file} already says so."
     report.finish(*map(str, changes), last)
     return 0
