@@ -5,7 +5,15 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from .._errors import DecodeError, brief, closest, did_you_mean, listed, without_value
+from .._errors import (
+    REDACTED,
+    DecodeError,
+    brief,
+    closest,
+    did_you_mean,
+    listed,
+    without_value,
+)
 from .._upb.binary import canonical
 from .._upb.types import OneofDescriptor, RawMessage
 from . import writes
@@ -94,7 +102,7 @@ class Route:
                 return
             field = self._free_form(step)
         elif isinstance(step, str):
-            example = f'["{step}"]' if field.key else f"[0].{step}"
+            example = f'["{self._stray_key(step)}"]' if field.key else f"[0].{step}"
             raise ValueError(
                 f"{field.full_name} is a {field.shape}; did you mean "
                 f"{field.step}{example}?"
@@ -139,12 +147,19 @@ class Route:
         if not (self.field or self.oneof):
             hint = did_you_mean(name, [*fields, *descriptor.oneofs_by_name])
             if descriptor.full_name in FREE_FORM:
+                name = self._stray_key(name)
                 hint = f'; did you mean ["{name}"]?'
             hint = hint or f"; its fields are {listed([*fields][:12], len(fields))}"
             raise ValueError(f"{descriptor.full_name} has no field {brief(name)}{hint}")
         step = self.field.path_step if self.field else name
         self._given[len(self.steps)] = step
         self.steps.append(step)
+
+    def _stray_key(self, name: str) -> str:
+        """How an error shows a key that is given after a dot, as if it were a field."""
+        if self.redacted:
+            name = self._given[len(self.steps)] = REDACTED
+        return name
 
     def _free_form(self, step: At | Where) -> Field:
         """The field of a `Struct` or `ListValue` that brackets stand for."""
@@ -232,7 +247,7 @@ def _selected(items: list[RawMessage], step: Where, is_secret: bool) -> int:
             route.follow()
             value, wanted = _comparable(route, step.value)
         except ValueError as caught:  # An `Any` or a `Value` need not be like the rest.
-            error = caught
+            error = None if is_secret and is_data else caught  # It lists their keys.
             continue
         found.append(None if is_secret or route.redacted else value)
         if value == wanted and isinstance(value, bool) == isinstance(wanted, bool):

@@ -57,6 +57,9 @@ class Route:
     def _name(self, name: str) -> None:
         ...
 
+    def _stray_key(self, name: str) -> str:
+        """How an error shows a key that is given after a dot, as if it were a field."""
+
     def _free_form(self, step: At | Where) -> Field:
         """The field of a `Struct` or `ListValue` that brackets stand for."""
 

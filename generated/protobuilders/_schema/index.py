@@ -50,7 +50,7 @@ FILES: dict[str, list[str]] = {
 
 EXTENDERS: dict[str, list[str]] = {}
 
-SUPPORT = "0.2.0+740af612e6f3"
+SUPPORT = "0.2.0+89a026e6dadd"
 
 EXTERNS: list[str] = []
 

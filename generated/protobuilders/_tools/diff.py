@@ -34,21 +34,19 @@ class Change:
     new: Any
     """The value as its accessor gives it; `None` if it is unset or was removed."""
     _shown: str = field(default="", compare=False)
-    # How `path` is printed, if the values are secret.
-    _redacted_path: str = field(default="", compare=False)
+    _redacted: bool = field(default=False, compare=False)
+    _shown_path: str = field(default="", compare=False, init=False)
 
     def __str__(self) -> str:
         text = self._shown or f"{self.old!r} -> {self.new!r}"
-        return f"{self._redacted_path or self.path}: {text}" if self.path else text
+        return f"{self._shown_path or self.path}: {text}" if self.path else text
 
     def __repr__(self) -> str:
         old, new = (
-            REDACTED if self._redacted_path and value is not None else repr(value)
+            REDACTED if self._redacted and value is not None else repr(value)
             for value in (self.old, self.new)
         )
-        return (
-            f"Change(path={self._redacted_path or self.path!r}, old={old}, new={new})"
-        )
+        return f"Change(path={self._shown_path or self.path!r}, old={old}, new={new})"
 
 
 Change.__module__ = f"{ROOT}.protobuilders"
@@ -59,10 +57,12 @@ class _Place(NamedTuple):
     payloads: int = 0  # How many `Any`s have been opened on the way.
 
     def change(self, old: object, new: object, texts: list[str]) -> Change:
-        redacted = str(self.path) if self.path.redacted else ""
-        if redacted:
+        if redacted := self.path.redacted:
             texts = [_NONE if value is None else REDACTED for value in (old, new)]
-        return Change(self.path.exact, old, new, " -> ".join(texts), redacted)
+        change = Change(self.path.exact, old, new, " -> ".join(texts), redacted)
+        if redacted:  # Not an argument, since the constructor's signature is public.
+            vars(change)["_shown_path"] = str(self.path)
+        return change
 
 
 # Two messages that are still to be compared. Not recursion, which has a limit.

@@ -21,7 +21,8 @@ class Change:
     new: Any
     'The value as its accessor gives it; `None` if it is unset or was removed.'
     _shown: str = field(default='', compare=False)
-    _redacted_path: str = field(default='', compare=False)
+    _redacted: bool = field(default=False, compare=False)
+    _shown_path: str = field(default='', compare=False, init=False)
 
     def __str__(self) -> str:
         ...
