@@ -69,6 +69,13 @@ def test_all_else_is_in_the_files_format(config, arguments, expected):
     assert config(f"get c/{arguments} --type Job", FILES) == (0, expected)
 
 
+def test_a_map_is_its_entries(config):
+    line, files = "get c/a.yaml ports --type Job", {"a.yaml": "ports: {a: 1}"}
+    assert config(line, files) == (0, ["a: 1"])
+    entry = ["ports {", '  key: "a"', "  value: 1", "}"]
+    assert config(f"{line} --to text") == (0, entry)
+
+
 @pytest.mark.parametrize("name", FILES)
 @pytest.mark.parametrize("as_windows_saves_it", [False, True])
 def test_set_changes_only_the_value(config, name, as_windows_saves_it):
@@ -128,6 +135,20 @@ def test_an_old_violation_does_not_block_an_edit(config, arguments):
     line = f"set c/a.yaml --type Deployment {arguments}"
     assert config(line, {"a.yaml": FAULTY})[0] == 0
     assert Path("c/a.yaml").read_text() != FAULTY
+
+
+def test_a_new_violation_blocks_an_edit_though_it_reads_as_an_old_one(config, no_mypy):
+    files = {
+        "a.yaml": "logins: {a: {user: root}, b: {user: u}}",
+        "rules.py": "from app.pb import protobuilders as pb\n"
+        "from app.pb.demo.extras import Login\n"
+        "@pb.policy(Login)\n"
+        "def no_root(login):\n"
+        "    return [pb.Violation('user', 'is refused')] * (login.user == 'root')\n",
+    }
+    line = """set c/a.yaml 'logins["b"].user=root' --type Keyring --policy c/rules.py"""
+    code, lines = config(line, files)
+    assert (code, lines[0]) == (1, "c/a.yaml:1:1: logins: is refused [no_root]")
 
 
 def test_set_keeps_a_secret_and_get_gives_it(config):

@@ -3,6 +3,7 @@
 import re
 from argparse import Namespace
 from collections import Counter
+from collections.abc import Callable
 
 from ...errors import InputError
 from ...output.report import count
@@ -11,6 +12,7 @@ from ..formats import is_python
 from ..judge import Judge, Problem
 from ..packages import require_current
 from ..reader import Reader
+from ..report import refusing
 
 
 def run(reader: Reader, given: Namespace) -> int:
@@ -38,12 +40,10 @@ def run(reader: Reader, given: Namespace) -> int:
     if report.failures:
         report.finish(f"{file} was not changed.")
         return 1
-    try:
+    with refusing():
         is_changed = old.bridge.edit(
             old.data_file, file, new.message, given.assignments
         )
-    except (ValueError, ImportError) as error:
-        raise InputError(str(error)) from None
     last = f"Wrote {file}." if is_changed else f"{file} already says so."
     report.finish(*map(str, changes), last)
     return 0
@@ -53,15 +53,18 @@ def _added(
     before: list[Problem], after: list[Problem], has_shifted: bool
 ) -> list[Problem]:
     """An old violation is not new for having moved to another index."""
-    same = Counter(p.text for p in before) & Counter(p.text for p in after)
-
-    def kind(problem: Problem) -> str:
-        return re.sub(r"\[\d+\]", "[]", problem.text) if has_shifted else problem.text
-
-    moved = Counter(kind(p) for p in before if p.text not in same)
-    added = []
-    for problem in after:
-        if problem.text not in same:
-            moved[kind(problem)] -= 1
-            added += [problem] * (moved[kind(problem)] < 0)
+    added, gone = _unpaired(after, before, str), _unpaired(before, after, str)
+    if has_shifted:
+        return _unpaired(added, gone, lambda text: re.sub(r"\[\d+\]", "[]", text))
     return added
+
+
+def _unpaired(
+    problems: list[Problem], others: list[Problem], kind: Callable[[str], str]
+) -> list[Problem]:
+    """By count, since the violations under a redacted map's keys all read alike."""
+    left, found = Counter(kind(other.text) for other in others), []
+    for problem in problems:
+        left[kind(problem.text)] -= 1
+        found += [problem] * (left[kind(problem.text)] < 0)
+    return found
