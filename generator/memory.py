@@ -1,16 +1,10 @@
-"""Keeps the garbage collector, and what planning used, from weighing on a large run."""
+"""Keeps a large run's planning from weighing on the rest of it."""
 
 import ctypes
 import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-
-
-def collect_seldom() -> None:
-    """For a worker, nearly all of whose objects are freed as their task ends."""
-    gc.freeze()
-    gc.set_threshold(100_000, 2, 2)
 
 
 @contextmanager

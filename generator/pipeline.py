@@ -49,13 +49,16 @@ def plan(files: list[FileDescriptorProto], options: Options) -> list[Task]:
     fingerprint = _fingerprint()
 
     def task(weight: int, job: partial[jobs.Outputs], data: bytes = b"") -> Task:
+        """`data` is what the `repr` of the job's arguments leaves out."""
         call = repr((job.func.__name__, job.args)).encode()
         return Task(hashlib.sha256(fingerprint + data + call).hexdigest(), weight, job)
 
     sections, links = lay_out(files, index) if options.docs else ([], {})
     tasks = [
         task(
-            len(unit.data), partial(jobs.file_outputs, unit, links.get(name)), unit.data
+            len(unit.data),
+            partial(jobs.file_outputs, unit, links.get(name)),
+            unit.rule_options + unit.data,
         )
         for name, unit in index.units.items()
     ]

@@ -59,7 +59,7 @@ class Unit:
     presence: tuple[str, ...]  # full names of fields
     required: tuple[str, ...]
     closed_enums: tuple[str, ...]
-    rule_options: bytes  # the files that declare them
+    rule_options: bytes = field(repr=False)  # the files that declare them
     base: str  # the extern that has the support code, if any
 
 

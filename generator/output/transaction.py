@@ -43,7 +43,8 @@ class Transaction:
             shutil.rmtree(self._stage, ignore_errors=True)
 
     def stage(self, name: str, data: bytes) -> None:
-        self._stage.mkdir(exist_ok=True)
+        if not self._staged:
+            self._stage.mkdir(exist_ok=True)
         self._staged[name] = self._stage / f"new-{len(self._staged)}"
         self._staged[name].write_bytes(data)
 
@@ -58,12 +59,16 @@ class Transaction:
         draft = self._draft(listing)
         self._drop_bytecode([*remove, *self._staged])
         try:
+            folders = set()
             for name in remove:
-                self._set_aside(name)
+                self._set_aside(self._root / name)
             for name, path in sorted(self._staged.items()):
-                self._set_aside(name)
-                (self._root / name).parent.mkdir(parents=True, exist_ok=True)
-                self._move(path, self._root / name)
+                target = self._root / name
+                self._set_aside(target)
+                if (folder := posixpath.dirname(name)) not in folders:
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    folders.add(folder)
+                self._move(path, target)
             self._drop_empty_folders(self._folder.ours.keys() - listing.files.keys())
             os.replace(draft, self._manifest)
         except BaseException:
@@ -82,9 +87,9 @@ class Transaction:
             os.fsync(stream.fileno())
         return path
 
-    def _set_aside(self, name: str) -> None:
-        if os.path.lexists(self._root / name):
-            self._move(self._root / name, self._stage / f"old-{len(self._moves)}")
+    def _set_aside(self, path: Path) -> None:
+        if os.path.lexists(path):
+            self._move(path, self._stage / f"old-{len(self._moves)}")
 
     def _move(self, source: Path, target: Path) -> None:
         self._moves.append((source, target))  # first, as Ctrl-C may come in between

@@ -1,5 +1,6 @@
 """Runs tasks, on several cores when there is enough to do."""
 
+import gc
 import os
 import signal
 import threading
@@ -9,7 +10,6 @@ from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
-from ..memory import collect_seldom
 from .progress import Progress
 
 if TYPE_CHECKING:
@@ -112,7 +112,7 @@ def _ctrl_c_postponed() -> Iterator[None]:
 
 def _work(pipe: "Connection") -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
-    collect_seldom()
+    gc.freeze()  # Or each full collection would go through what the fork brought along.
     threading.Thread(target=_end_with_parent, daemon=True).start()
     try:
         while True:

@@ -24,7 +24,6 @@ def _module(file: File, base: str, *, stub: bool) -> dict[str, str]:
         file=file,
         stub=stub,
         code=imports,
-        use=imports.symbol,
         write=Signatures(imports),
     )
     source = render(
@@ -32,7 +31,6 @@ def _module(file: File, base: str, *, stub: bool) -> dict[str, str]:
         file=file,
         body=text,
         imports=imports,
-        use=imports.symbol,
     )
     suffix = "pyi" if stub else "py"
     return {f"{file.module.replace('.', '/')}.{suffix}": source}

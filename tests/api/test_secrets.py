@@ -3,7 +3,7 @@
 import pytest
 from kinds_pb import protobuilders as pb
 from kinds_pb.google.protobuf import Value
-from kinds_pb.kinds import Bank, Drawer, Safe, Tree, Vault, WellKnown
+from kinds_pb.kinds import Bank, Drawer, Locker, Safe, Tree, Vault, WellKnown
 
 SAFE = Safe(owner="me", code="hunter2", plan=Tree(label="hunter2"), pins={"hunter2": 1})
 OTHER = Safe(owner="me", code="hunter3", plan=Tree(label="hunter3"))
@@ -191,3 +191,10 @@ def test_no_error_gives_away_what_a_secret_holds(mistake):
     with pytest.raises((TypeError, ValueError)) as error:
         mistake()
     assert "hunter2" not in str(error.value) and "7771" not in str(error.value)
+
+
+def test_a_missing_field_under_a_secret_key():
+    builder = Locker.Builder()
+    builder.parts_builder("hunter2")
+    with pytest.raises(pb.UninitializedError, match=r": parts\[<redacted>\]\.serial$"):
+        builder.build()

@@ -10,6 +10,7 @@ from .._loading import OnDemand, cached_property
 from .._reflect import writes
 from .._reflect.fields import can_be_incomplete, field_of, members_of
 from .._reflect.registry import TYPE_PREFIX, raw_class, registry_of
+from .._reflect.walk import missing_fields
 from .._typing import Dynamic
 from .._upb.types import MessageDescriptor, RawMessage
 from .access import Access, access_of
@@ -133,7 +134,7 @@ class MessageType:
             and self.prepared().can_be_incomplete
             and not raw.IsInitialized()
         ):
-            paths = raw.FindInitializationErrors()
+            paths = missing_fields(raw)
             raise UninitializedError(
                 f"{self.descriptor.full_name} is missing required fields: "
                 + listed(paths[:100], len(paths))
