@@ -48,11 +48,11 @@ def support_code(externs: list[str]) -> Outputs:
 
 
 def package_page(
-    section: Section, units: dict[str, Unit], mentions: dict[str, str]
+    section: Section, files: dict[str, bytes], mentions: dict[str, str]
 ) -> Outputs:
     from .reference import pages
 
-    return pages.package_page(section, units, mentions)
+    return pages.package_page(section, files, mentions)
 
 
 def site_index(sections: list[Section]) -> Outputs:

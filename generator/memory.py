@@ -14,6 +14,7 @@ def collected_afterwards() -> Iterator[None]:
     try:
         yield
         gc.collect(0)
+        gc.freeze()  # What is left stays to the end, in each forked worker too.
     finally:
         gc.enable()
     # glibc keeps what was freed below anything still in use: half of the whole.

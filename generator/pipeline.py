@@ -48,26 +48,29 @@ def plan(files: list[FileDescriptorProto], options: Options) -> list[Task]:
     externs = [extern.name for extern in options.externs]
     fingerprint = _fingerprint()
 
-    def task(weight: int, job: partial[jobs.Outputs], data: bytes = b"") -> Task:
-        """`data` is what the `repr` of the job's arguments leaves out."""
-        call = repr((job.func.__name__, job.args)).encode()
-        return Task(hashlib.sha256(fingerprint + data + call).hexdigest(), weight, job)
+    def task(weight: int, job: partial[jobs.Outputs], facts: object = None) -> Task:
+        """`facts` stands in for the job's arguments, in a form with a full `repr`."""
+        call = repr((job.func.__name__, facts or job.args)).encode()
+        return Task(hashlib.sha256(fingerprint + call).hexdigest(), weight, job)
+
+    @cache
+    def digest(data: bytes) -> bytes:
+        return hashlib.sha256(data).digest()
 
     sections, links = lay_out(files, index) if options.docs else ([], {})
-    tasks = [
-        task(
-            len(unit.data),
-            partial(jobs.file_outputs, unit, links.get(name)),
-            unit.rule_options + unit.data,
-        )
-        for name, unit in index.units.items()
-    ]
+    tasks = []
+    for name, unit in index.units.items():
+        job = partial(jobs.file_outputs, unit, links.get(name))
+        facts = job.args, digest(unit.data), digest(unit.rule_options)
+        tasks.append(task(len(unit.data), job, facts))
     for section in sections:
-        units = {entry.file: index.units[entry.file] for entry in section.entries}
-        data = b"".join(unit.data for unit in units.values())
-        mentions = {k: v for name in units for k, v in links[name].mentions.items()}
-        page = partial(jobs.package_page, section, units, mentions)
-        tasks.append(task(len(data) // 20, page, data))
+        own = {entry.file: index.units[entry.file].data for entry in section.entries}
+        mentions = {k: v for name in own for k, v in links[name].mentions.items()}
+        page = partial(jobs.package_page, section, own, mentions)
+        weight = sum(map(len, own.values())) // 20
+        tasks.append(
+            task(weight, page, (section, mentions, *map(digest, own.values())))
+        )
     if options.docs:
         tasks.append(task(len(links), partial(jobs.site_index, sections)))
         tasks.append(task(1, partial(jobs.support_page)))

@@ -123,7 +123,7 @@ class Graph:
         return {self.identity(file): file for file in ranked}
 
     def all_edges(self) -> list[Edge]:
-        return sorted(_all(self.edges), key=lambda edge: edge.importer)
+        return [edge for file in sorted(self.edges) for edge in self.edges[file]]
 
     def dependents(self, file: Path) -> set[Path]:
         """The inputs that would have to go for this file not to be read."""

@@ -32,7 +32,7 @@ class Transaction:
             # Settle a killed run first: its journal is about to go.
             found = manifest.Listing(self._folder.ours, self._folder.configs)
             if found != self._folder.listed:
-                os.replace(self._draft(found), self._manifest)
+                os.replace(self._draft(found.dumps()), self._manifest)
             self._drop_empty_folders(self._folder.announced.files)
             shutil.rmtree(self._stage)
         return self
@@ -50,13 +50,13 @@ class Transaction:
 
     def commit(self, listing: manifest.Listing, remove: Iterable[str]) -> None:
         """Swaps in what is staged; `listing` is the new manifest."""
-        remove = list(remove)
+        remove, text = list(remove), listing.dumps()
         if not (self._staged or remove):
-            digest = manifest.digest(listing.dumps().encode())
+            digest = manifest.digest(text.encode())
             if self._folder.digest(self._folder.kind.manifest) == digest:
                 return
-        os.replace(self._draft(listing), self._root / self._folder.kind.journal)
-        draft = self._draft(listing)
+        os.replace(self._draft(text), self._root / self._folder.kind.journal)
+        draft = self._draft(text)
         self._drop_bytecode([*remove, *self._staged])
         try:
             folders = set()
@@ -77,12 +77,12 @@ class Transaction:
             raise
         self._moves.clear()
 
-    def _draft(self, listing: manifest.Listing) -> Path:
+    def _draft(self, text: str) -> Path:
         self._stage.mkdir(exist_ok=True)
         path = self._stage / "draft"
         path.unlink(missing_ok=True)
         with path.open("xb") as stream:
-            stream.write(listing.dumps().encode())
+            stream.write(text.encode())
             stream.flush()
             os.fsync(stream.fileno())
         return path

@@ -1,6 +1,5 @@
 """Runs tasks, on several cores when there is enough to do."""
 
-import gc
 import os
 import signal
 import threading
@@ -112,7 +111,6 @@ def _ctrl_c_postponed() -> Iterator[None]:
 
 def _work(pipe: "Connection") -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
-    gc.freeze()  # Or each full collection would go through what the fork brought along.
     threading.Thread(target=_end_with_parent, daemon=True).start()
     try:
         while True:

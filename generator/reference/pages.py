@@ -5,7 +5,6 @@ import functools
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
 from ..model import comments
-from ..model.index import Unit
 from ..model.nodes import File
 from ..render.environment import environment
 from . import shared, support
@@ -75,10 +74,10 @@ def _top_level_comments(data: bytes) -> dict[tuple[int, ...], str]:
 
 
 def package_page(
-    section: Section, units: dict[str, Unit], mentions: dict[str, str]
+    section: Section, files: dict[str, bytes], mentions: dict[str, str]
 ) -> dict[str, str]:
-    """`mentions` has those of the section's files."""
-    found = {name: _top_level_comments(unit.data) for name, unit in units.items()}
+    """`files` has the section's serialized descriptors, and `mentions` theirs."""
+    found = {name: _top_level_comments(data) for name, data in files.items()}
     prose = Prose(lambda name: relative(mentions.get(name), section.folder))
     tables: dict[str, list[tuple[str, str, bool, str]]] = {
         kind: [] for kind in ("service", "message", "enum", "extensions")
