@@ -60,7 +60,7 @@ def _snippets(setup: str) -> dict[str, Snippet]:
 
 
 def measure(workspace: Workspace) -> Iterator[Table]:
-    rounds = workspace.rounds(5)
+    rounds = workspace.rounds(3)
     samplers: dict[tuple[str, int], Callable[[], float]] = {}
     with Worker(workspace, workspace.code(Library.OURS, workspace.envoy)) as worker:
         for routes in (_ROUTES, 10 * _ROUTES):
@@ -68,15 +68,18 @@ def measure(workspace: Workspace) -> Iterator[Table]:
             source.write_text(yaml.safe_dump(routes_config(routes)))
             for label, snippet in _snippets(_SETUP.format(source=str(source))).items():
                 progress(f"Checking: {label}, {routes} routes")
-                samplers[label, routes], answer = worker.define(snippet)
+                # Or only a short sample could slip between pauses and collections.
+                copies = 10 * _ROUTES // routes
+                samplers[label, routes], answer = worker.define(snippet, copies)
                 check(label, answer, routes)
         progress("Timing")
-        times = best(samplers, rounds, seconds=5)
+        times = best(samplers, rounds)
     table = Table(
         "Tools on a large config",
         "CPU time on an Envoy config in which every route changes: a ratio of 10 is "
         "linear, and 100 is quadratic. The edited text and YAML files have a comment "
-        f"on every line. Best of up to {rounds} interleaved samples.",
+        f"on every line. Best of {rounds} interleaved samples, each of which is one run "
+        "on the large config or ten on the small one.",
         [f"{_ROUTES} routes", f"{10 * _ROUTES:,} routes", "ratio", "limit"],
     )
     for (label, routes), small in times.items():

@@ -7,7 +7,7 @@ from .config_source import source
 from .envoy import Configs
 from .idioms import PARSE, module, serialize
 from .report import Table
-from .timing import Case, Snippet, ratio_table, time_cases
+from .timing import Case, Snippet, ratio_table, time_in_three_processes
 from .workspace import Library, Workspace, read_set
 
 LIBRARIES: list[Library] = [
@@ -72,13 +72,14 @@ def measure(workspace: Workspace) -> Iterator[Table]:
     rounds = workspace.rounds(60)
     yield ratio_table(
         "Whole jobs",
-        f"Multiples of `_pb2`'s CPU time; best of up to {rounds} interleaved samples. The "
-        f"config is {len(configs.paths)} of Envoy's examples merged into one "
+        f"Multiples of `_pb2`'s CPU time; best of up to {rounds} interleaved samples, from "
+        "three processes for each library. "
+        f"The config is {len(configs.paths)} of Envoy's examples merged into one "
         f"({configs.lines(configs.paths)} lines of YAML), written as nested "
         "constructors, or for `_pb2` as nested dicts, its faster form. The walk parses "
         f"a {workspace.envoy.stat().st_size / 1e6:.1f} MB `FileDescriptorSet` and reads "
         "the name, number and type name of every field. proto-plus is absent: its "
         "generator refuses Envoy's many packages, and it has no proto2.",
         [(case.label, case.limit) for case in cases],
-        time_cases(workspace, workspace.envoy, cases, rounds),
+        time_in_three_processes(workspace, workspace.envoy, cases, rounds),
     )

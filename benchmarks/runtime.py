@@ -9,7 +9,7 @@ from google.protobuf.message_factory import GetMessageClass
 from .idioms import PARSE, module, serialize
 from .processes import run
 from .report import Table
-from .timing import Case, Snippet, ratio_table, time_cases
+from .timing import Case, Snippet, ratio_table, time_in_three_processes
 from .workspace import BUILD, JOB, Library, Workspace, read_set
 
 _FILE = "demo/job/job.proto"
@@ -112,10 +112,11 @@ def measure(workspace: Workspace) -> Iterator[Table]:
     yield ratio_table(
         "Run time",
         f"Multiples of `_pb2`'s CPU time, on the job schema; best of {rounds} interleaved "
-        "samples of a few milliseconds, with the garbage collector on. Here and below, a "
-        "sample under 20 ms follows an untimed one, which warms the CPU's caches. A walk "
-        "reads two fields of each element. In the last row `_pb2` uses its constructor, "
-        "and the other peers, which have no builders, assign five attributes.",
+        "samples of a few milliseconds, from three processes for each library, with the "
+        "garbage collector on. Here and below, a sample under 20 ms follows an untimed "
+        "one, which warms the CPU's caches. A walk reads two fields of each element. In "
+        "the last row `_pb2` uses its constructor, and the other peers, which have no "
+        "builders, assign five attributes.",
         [(case.label, case.limit) for case in cases],
-        time_cases(workspace, JOB, cases, rounds),
+        time_in_three_processes(workspace, JOB, cases, rounds),
     )

@@ -140,6 +140,17 @@ def time_cases(
     ]
 
 
+def time_in_three_processes(
+    workspace: Workspace, schema: Path, cases: Sequence[Case], rounds: int
+) -> list[dict[Library, float]]:
+    """For short cases, which a process's layout in memory can slow by a tenth."""
+    runs = [time_cases(workspace, schema, cases, -(-rounds // 3)) for _ in range(3)]
+    return [
+        {library: min(times[library] for times in case) for library in case[0]}
+        for case in zip(*runs, strict=True)
+    ]
+
+
 def ratio_table(
     title: str,
     method: str,
