@@ -265,10 +265,10 @@ class AttrValue(Message):
                 return _rt.remove_at(self, 7, index)
 
             def add_shape_builder(self) -> TensorShapeProto.Builder:
-                return _rt.add_builder(self, 7)
+                return _rt.sub_builder(self, 7)
 
             def shape_builder(self, index: int, /) -> TensorShapeProto.Builder:
-                return _rt.element_builder(self, 7, index)
+                return _rt.sub_builder(self, 7, index)
 
             def edit_shape(
                 self,
@@ -276,7 +276,7 @@ class AttrValue(Message):
                 fn: Callable[[TensorShapeProto.Builder], BaseBuilder | None],
                 /,
             ) -> Self:
-                return _rt.edit_element(self, 7, index, fn)
+                return _rt.edit_at(self, 7, index, fn)
 
             def clear_shape(self) -> Self:
                 return _rt.clear(self, "shape")
@@ -305,10 +305,10 @@ class AttrValue(Message):
                 return _rt.remove_at(self, 8, index)
 
             def add_tensor_builder(self) -> TensorProto.Builder:
-                return _rt.add_builder(self, 8)
+                return _rt.sub_builder(self, 8)
 
             def tensor_builder(self, index: int, /) -> TensorProto.Builder:
-                return _rt.element_builder(self, 8, index)
+                return _rt.sub_builder(self, 8, index)
 
             def edit_tensor(
                 self,
@@ -316,7 +316,7 @@ class AttrValue(Message):
                 fn: Callable[[TensorProto.Builder], BaseBuilder | None],
                 /,
             ) -> Self:
-                return _rt.edit_element(self, 8, index, fn)
+                return _rt.edit_at(self, 8, index, fn)
 
             def clear_tensor(self) -> Self:
                 return _rt.clear(self, "tensor")
@@ -345,10 +345,10 @@ class AttrValue(Message):
                 return _rt.remove_at(self, 9, index)
 
             def add_func_builder(self) -> NameAttrList.Builder:
-                return _rt.add_builder(self, 9)
+                return _rt.sub_builder(self, 9)
 
             def func_builder(self, index: int, /) -> NameAttrList.Builder:
-                return _rt.element_builder(self, 9, index)
+                return _rt.sub_builder(self, 9, index)
 
             def edit_func(
                 self,
@@ -356,7 +356,7 @@ class AttrValue(Message):
                 fn: Callable[[NameAttrList.Builder], BaseBuilder | None],
                 /,
             ) -> Self:
-                return _rt.edit_element(self, 9, index, fn)
+                return _rt.edit_at(self, 9, index, fn)
 
             def clear_func(self) -> Self:
                 return _rt.clear(self, "func")
@@ -564,7 +564,7 @@ class AttrValue(Message):
             return _rt.merge_value(self, 7, value)
 
         def shape_builder(self) -> TensorShapeProto.Builder:
-            return _rt.field_builder(self, 7)
+            return _rt.sub_builder(self, 7)
 
         def edit_shape(
             self, fn: Callable[[TensorShapeProto.Builder], BaseBuilder | None], /
@@ -586,7 +586,7 @@ class AttrValue(Message):
             return _rt.merge_value(self, 8, value)
 
         def tensor_builder(self) -> TensorProto.Builder:
-            return _rt.field_builder(self, 8)
+            return _rt.sub_builder(self, 8)
 
         def edit_tensor(
             self, fn: Callable[[TensorProto.Builder], BaseBuilder | None], /
@@ -608,7 +608,7 @@ class AttrValue(Message):
             return _rt.merge_value(self, 1, value)
 
         def list_builder(self) -> AttrValue.ListValue.Builder:
-            return _rt.field_builder(self, 1)
+            return _rt.sub_builder(self, 1)
 
         def edit_list(
             self, fn: Callable[[AttrValue.ListValue.Builder], BaseBuilder | None], /
@@ -630,7 +630,7 @@ class AttrValue(Message):
             return _rt.merge_value(self, 10, value)
 
         def func_builder(self) -> NameAttrList.Builder:
-            return _rt.field_builder(self, 10)
+            return _rt.sub_builder(self, 10)
 
         def edit_func(
             self, fn: Callable[[NameAttrList.Builder], BaseBuilder | None], /
@@ -710,12 +710,12 @@ class NameAttrList(Message):
             return _rt.remove_key(self, 2, key)
 
         def attr_builder(self, key: str, /) -> AttrValue.Builder:
-            return _rt.entry_builder(self, 2, key)
+            return _rt.sub_builder(self, 2, key)
 
         def edit_attr(
             self, key: str, fn: Callable[[AttrValue.Builder], BaseBuilder | None], /
         ) -> Self:
-            return _rt.edit_entry(self, 2, key, fn)
+            return _rt.edit_at(self, 2, key, fn)
 
         def clear_attr(self) -> Self:
             return _rt.clear(self, "attr")

@@ -121,15 +121,15 @@ class ClusterDef(Message):
             return _rt.remove_at(self, 1, index)
 
         def add_job_builder(self) -> JobDef.Builder:
-            return _rt.add_builder(self, 1)
+            return _rt.sub_builder(self, 1)
 
         def job_builder(self, index: int, /) -> JobDef.Builder:
-            return _rt.element_builder(self, 1, index)
+            return _rt.sub_builder(self, 1, index)
 
         def edit_job(
             self, index: int, fn: Callable[[JobDef.Builder], BaseBuilder | None], /
         ) -> Self:
-            return _rt.edit_element(self, 1, index, fn)
+            return _rt.edit_at(self, 1, index, fn)
 
         def clear_job(self) -> Self:
             return _rt.clear(self, "job")

@@ -420,12 +420,12 @@ class GPUOptions(Message):
             def add_virtual_devices_builder(
                 self,
             ) -> GPUOptions.Experimental.VirtualDevices.Builder:
-                return _rt.add_builder(self, 1)
+                return _rt.sub_builder(self, 1)
 
             def virtual_devices_builder(
                 self, index: int, /
             ) -> GPUOptions.Experimental.VirtualDevices.Builder:
-                return _rt.element_builder(self, 1, index)
+                return _rt.sub_builder(self, 1, index)
 
             def edit_virtual_devices(
                 self,
@@ -435,7 +435,7 @@ class GPUOptions(Message):
                 ],
                 /,
             ) -> Self:
-                return _rt.edit_element(self, 1, index, fn)
+                return _rt.edit_at(self, 1, index, fn)
 
             def clear_virtual_devices(self) -> Self:
                 return _rt.clear(self, "virtual_devices")
@@ -621,7 +621,7 @@ class GPUOptions(Message):
             def stream_merge_options_builder(
                 self,
             ) -> GPUOptions.Experimental.StreamMergeOptions.Builder:
-                return _rt.field_builder(self, 19)
+                return _rt.sub_builder(self, 19)
 
             def edit_stream_merge_options(
                 self,
@@ -790,7 +790,7 @@ class GPUOptions(Message):
             return _rt.merge_value(self, 9, value)
 
         def experimental_builder(self) -> GPUOptions.Experimental.Builder:
-            return _rt.field_builder(self, 9)
+            return _rt.sub_builder(self, 9)
 
         def edit_experimental(
             self, fn: Callable[[GPUOptions.Experimental.Builder], BaseBuilder | None], /
@@ -1059,7 +1059,7 @@ class GraphOptions(Message):
             return _rt.merge_value(self, 3, value)
 
         def optimizer_options_builder(self) -> OptimizerOptions.Builder:
-            return _rt.field_builder(self, 3)
+            return _rt.sub_builder(self, 3)
 
         def edit_optimizer_options(
             self, fn: Callable[[OptimizerOptions.Builder], BaseBuilder | None], /
@@ -1141,7 +1141,7 @@ class GraphOptions(Message):
             return _rt.merge_value(self, 10, value)
 
         def rewrite_options_builder(self) -> RewriterConfig.Builder:
-            return _rt.field_builder(self, 10)
+            return _rt.sub_builder(self, 10)
 
         def edit_rewrite_options(
             self, fn: Callable[[RewriterConfig.Builder], BaseBuilder | None], /
@@ -1607,7 +1607,7 @@ class ConfigProto(Message):
                 return _rt.merge_value(self, 11, value)
 
             def session_metadata_builder(self) -> SessionMetadata.Builder:
-                return _rt.field_builder(self, 11)
+                return _rt.sub_builder(self, 11)
 
             def edit_session_metadata(
                 self, fn: Callable[[SessionMetadata.Builder], BaseBuilder | None], /
@@ -1782,7 +1782,7 @@ class ConfigProto(Message):
                 return _rt.merge_value(self, 23, value)
 
             def coordination_config_builder(self) -> CoordinationServiceConfig.Builder:
-                return _rt.field_builder(self, 23)
+                return _rt.sub_builder(self, 23)
 
             def edit_coordination_config(
                 self,
@@ -2040,12 +2040,12 @@ class ConfigProto(Message):
         def add_session_inter_op_thread_pool_builder(
             self,
         ) -> ThreadPoolOptionProto.Builder:
-            return _rt.add_builder(self, 12)
+            return _rt.sub_builder(self, 12)
 
         def session_inter_op_thread_pool_builder(
             self, index: int, /
         ) -> ThreadPoolOptionProto.Builder:
-            return _rt.element_builder(self, 12, index)
+            return _rt.sub_builder(self, 12, index)
 
         def edit_session_inter_op_thread_pool(
             self,
@@ -2053,7 +2053,7 @@ class ConfigProto(Message):
             fn: Callable[[ThreadPoolOptionProto.Builder], BaseBuilder | None],
             /,
         ) -> Self:
-            return _rt.edit_element(self, 12, index, fn)
+            return _rt.edit_at(self, 12, index, fn)
 
         def clear_session_inter_op_thread_pool(self) -> Self:
             return _rt.clear(self, "session_inter_op_thread_pool")
@@ -2106,7 +2106,7 @@ class ConfigProto(Message):
             return _rt.merge_value(self, 6, value)
 
         def gpu_options_builder(self) -> GPUOptions.Builder:
-            return _rt.field_builder(self, 6)
+            return _rt.sub_builder(self, 6)
 
         def edit_gpu_options(
             self, fn: Callable[[GPUOptions.Builder], BaseBuilder | None], /
@@ -2130,7 +2130,7 @@ class ConfigProto(Message):
             return _rt.merge_value(self, 18, value)
 
         def pluggable_device_options_builder(self) -> GPUOptions.Builder:
-            return _rt.field_builder(self, 18)
+            return _rt.sub_builder(self, 18)
 
         def edit_pluggable_device_options(
             self, fn: Callable[[GPUOptions.Builder], BaseBuilder | None], /
@@ -2172,7 +2172,7 @@ class ConfigProto(Message):
             return _rt.merge_value(self, 10, value)
 
         def graph_options_builder(self) -> GraphOptions.Builder:
-            return _rt.field_builder(self, 10)
+            return _rt.sub_builder(self, 10)
 
         def edit_graph_options(
             self, fn: Callable[[GraphOptions.Builder], BaseBuilder | None], /
@@ -2204,7 +2204,7 @@ class ConfigProto(Message):
             return _rt.merge_value(self, 13, value)
 
         def rpc_options_builder(self) -> RPCOptions.Builder:
-            return _rt.field_builder(self, 13)
+            return _rt.sub_builder(self, 13)
 
         def edit_rpc_options(
             self, fn: Callable[[RPCOptions.Builder], BaseBuilder | None], /
@@ -2226,7 +2226,7 @@ class ConfigProto(Message):
             return _rt.merge_value(self, 14, value)
 
         def cluster_def_builder(self) -> ClusterDef.Builder:
-            return _rt.field_builder(self, 14)
+            return _rt.sub_builder(self, 14)
 
         def edit_cluster_def(
             self, fn: Callable[[ClusterDef.Builder], BaseBuilder | None], /
@@ -2272,7 +2272,7 @@ class ConfigProto(Message):
             return _rt.merge_value(self, 16, value)
 
         def experimental_builder(self) -> ConfigProto.Experimental.Builder:
-            return _rt.field_builder(self, 16)
+            return _rt.sub_builder(self, 16)
 
         def edit_experimental(
             self,

@@ -252,10 +252,10 @@ class CoordinationServiceConfig(Message):
             return _rt.remove_at(self, 10, index)
 
         def add_coordinated_job_list_builder(self) -> CoordinatedJob.Builder:
-            return _rt.add_builder(self, 10)
+            return _rt.sub_builder(self, 10)
 
         def coordinated_job_list_builder(self, index: int, /) -> CoordinatedJob.Builder:
-            return _rt.element_builder(self, 10, index)
+            return _rt.sub_builder(self, 10, index)
 
         def edit_coordinated_job_list(
             self,
@@ -263,7 +263,7 @@ class CoordinationServiceConfig(Message):
             fn: Callable[[CoordinatedJob.Builder], BaseBuilder | None],
             /,
         ) -> Self:
-            return _rt.edit_element(self, 10, index, fn)
+            return _rt.edit_at(self, 10, index, fn)
 
         def clear_coordinated_job_list(self) -> Self:
             return _rt.clear(self, "coordinated_job_list")

@@ -89,7 +89,7 @@ class ResourceHandleProto(Message):
                 return _rt.merge_value(self, 2, value)
 
             def shape_builder(self) -> TensorShapeProto.Builder:
-                return _rt.field_builder(self, 2)
+                return _rt.sub_builder(self, 2)
 
             def edit_shape(
                 self, fn: Callable[[TensorShapeProto.Builder], BaseBuilder | None], /
@@ -221,12 +221,12 @@ class ResourceHandleProto(Message):
         def add_dtypes_and_shapes_builder(
             self,
         ) -> ResourceHandleProto.DtypeAndShape.Builder:
-            return _rt.add_builder(self, 6)
+            return _rt.sub_builder(self, 6)
 
         def dtypes_and_shapes_builder(
             self, index: int, /
         ) -> ResourceHandleProto.DtypeAndShape.Builder:
-            return _rt.element_builder(self, 6, index)
+            return _rt.sub_builder(self, 6, index)
 
         def edit_dtypes_and_shapes(
             self,
@@ -236,7 +236,7 @@ class ResourceHandleProto(Message):
             ],
             /,
         ) -> Self:
-            return _rt.edit_element(self, 6, index, fn)
+            return _rt.edit_at(self, 6, index, fn)
 
         def clear_dtypes_and_shapes(self) -> Self:
             return _rt.clear(self, "dtypes_and_shapes")

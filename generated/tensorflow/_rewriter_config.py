@@ -283,12 +283,12 @@ class RewriterConfig(Message):
                 return _rt.remove_key(self, 2, key)
 
             def parameter_map_builder(self, key: str, /) -> AttrValue.Builder:
-                return _rt.entry_builder(self, 2, key)
+                return _rt.sub_builder(self, 2, key)
 
             def edit_parameter_map(
                 self, key: str, fn: Callable[[AttrValue.Builder], BaseBuilder | None], /
             ) -> Self:
-                return _rt.edit_entry(self, 2, key, fn)
+                return _rt.edit_at(self, 2, key, fn)
 
             def clear_parameter_map(self) -> Self:
                 return _rt.clear(self, "parameter_map")
@@ -780,7 +780,7 @@ class RewriterConfig(Message):
             return _rt.merge_value(self, 5, value)
 
         def auto_parallel_builder(self) -> AutoParallelOptions.Builder:
-            return _rt.field_builder(self, 5)
+            return _rt.sub_builder(self, 5)
 
         def edit_auto_parallel(
             self, fn: Callable[[AutoParallelOptions.Builder], BaseBuilder | None], /
@@ -816,7 +816,7 @@ class RewriterConfig(Message):
             return _rt.merge_value(self, 16, value)
 
         def scoped_allocator_opts_builder(self) -> ScopedAllocatorOptions.Builder:
-            return _rt.field_builder(self, 16)
+            return _rt.sub_builder(self, 16)
 
         def edit_scoped_allocator_opts(
             self, fn: Callable[[ScopedAllocatorOptions.Builder], BaseBuilder | None], /
@@ -888,12 +888,12 @@ class RewriterConfig(Message):
         def add_custom_optimizers_builder(
             self,
         ) -> RewriterConfig.CustomGraphOptimizer.Builder:
-            return _rt.add_builder(self, 200)
+            return _rt.sub_builder(self, 200)
 
         def custom_optimizers_builder(
             self, index: int, /
         ) -> RewriterConfig.CustomGraphOptimizer.Builder:
-            return _rt.element_builder(self, 200, index)
+            return _rt.sub_builder(self, 200, index)
 
         def edit_custom_optimizers(
             self,
@@ -903,7 +903,7 @@ class RewriterConfig(Message):
             ],
             /,
         ) -> Self:
-            return _rt.edit_element(self, 200, index, fn)
+            return _rt.edit_at(self, 200, index, fn)
 
         def clear_custom_optimizers(self) -> Self:
             return _rt.clear(self, "custom_optimizers")
@@ -924,7 +924,7 @@ class RewriterConfig(Message):
             return _rt.merge_value(self, 300, value)
 
         def inter_optimizer_verifier_config_builder(self) -> VerifierConfig.Builder:
-            return _rt.field_builder(self, 300)
+            return _rt.sub_builder(self, 300)
 
         def edit_inter_optimizer_verifier_config(
             self, fn: Callable[[VerifierConfig.Builder], BaseBuilder | None], /
@@ -950,7 +950,7 @@ class RewriterConfig(Message):
             return _rt.merge_value(self, 301, value)
 
         def post_optimization_verifier_config_builder(self) -> VerifierConfig.Builder:
-            return _rt.field_builder(self, 301)
+            return _rt.sub_builder(self, 301)
 
         def edit_post_optimization_verifier_config(
             self, fn: Callable[[VerifierConfig.Builder], BaseBuilder | None], /

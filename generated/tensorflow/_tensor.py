@@ -172,7 +172,7 @@ class TensorProto(Message):
             return _rt.merge_value(self, 2, value)
 
         def tensor_shape_builder(self) -> TensorShapeProto.Builder:
-            return _rt.field_builder(self, 2)
+            return _rt.sub_builder(self, 2)
 
         def edit_tensor_shape(
             self, fn: Callable[[TensorShapeProto.Builder], BaseBuilder | None], /
@@ -474,12 +474,12 @@ class TensorProto(Message):
             return _rt.remove_at(self, 14, index)
 
         def add_resource_handle_val_builder(self) -> ResourceHandleProto.Builder:
-            return _rt.add_builder(self, 14)
+            return _rt.sub_builder(self, 14)
 
         def resource_handle_val_builder(
             self, index: int, /
         ) -> ResourceHandleProto.Builder:
-            return _rt.element_builder(self, 14, index)
+            return _rt.sub_builder(self, 14, index)
 
         def edit_resource_handle_val(
             self,
@@ -487,7 +487,7 @@ class TensorProto(Message):
             fn: Callable[[ResourceHandleProto.Builder], BaseBuilder | None],
             /,
         ) -> Self:
-            return _rt.edit_element(self, 14, index, fn)
+            return _rt.edit_at(self, 14, index, fn)
 
         def clear_resource_handle_val(self) -> Self:
             return _rt.clear(self, "resource_handle_val")
@@ -524,10 +524,10 @@ class TensorProto(Message):
             return _rt.remove_at(self, 15, index)
 
         def add_variant_val_builder(self) -> VariantTensorDataProto.Builder:
-            return _rt.add_builder(self, 15)
+            return _rt.sub_builder(self, 15)
 
         def variant_val_builder(self, index: int, /) -> VariantTensorDataProto.Builder:
-            return _rt.element_builder(self, 15, index)
+            return _rt.sub_builder(self, 15, index)
 
         def edit_variant_val(
             self,
@@ -535,7 +535,7 @@ class TensorProto(Message):
             fn: Callable[[VariantTensorDataProto.Builder], BaseBuilder | None],
             /,
         ) -> Self:
-            return _rt.edit_element(self, 15, index, fn)
+            return _rt.edit_at(self, 15, index, fn)
 
         def clear_variant_val(self) -> Self:
             return _rt.clear(self, "variant_val")
@@ -683,15 +683,15 @@ class VariantTensorDataProto(Message):
             return _rt.remove_at(self, 3, index)
 
         def add_tensors_builder(self) -> TensorProto.Builder:
-            return _rt.add_builder(self, 3)
+            return _rt.sub_builder(self, 3)
 
         def tensors_builder(self, index: int, /) -> TensorProto.Builder:
-            return _rt.element_builder(self, 3, index)
+            return _rt.sub_builder(self, 3, index)
 
         def edit_tensors(
             self, index: int, fn: Callable[[TensorProto.Builder], BaseBuilder | None], /
         ) -> Self:
-            return _rt.edit_element(self, 3, index, fn)
+            return _rt.edit_at(self, 3, index, fn)
 
         def clear_tensors(self) -> Self:
             return _rt.clear(self, "tensors")

@@ -121,10 +121,10 @@ class TensorShapeProto(Message):
             return _rt.remove_at(self, 2, index)
 
         def add_dim_builder(self) -> TensorShapeProto.Dim.Builder:
-            return _rt.add_builder(self, 2)
+            return _rt.sub_builder(self, 2)
 
         def dim_builder(self, index: int, /) -> TensorShapeProto.Dim.Builder:
-            return _rt.element_builder(self, 2, index)
+            return _rt.sub_builder(self, 2, index)
 
         def edit_dim(
             self,
@@ -132,7 +132,7 @@ class TensorShapeProto(Message):
             fn: Callable[[TensorShapeProto.Dim.Builder], BaseBuilder | None],
             /,
         ) -> Self:
-            return _rt.edit_element(self, 2, index, fn)
+            return _rt.edit_at(self, 2, index, fn)
 
         def clear_dim(self) -> Self:
             return _rt.clear(self, "dim")

@@ -65,7 +65,7 @@ ACCESSORS = (
 
     _writer(_SINGLE, "set_{}", "set_value", "Sets {}.", (_WHOLE,), body="set"),
     _writer(Kind.MESSAGE, "merge_{}", "merge_value", "Merges into {}.", (_ITEM,)),
-    _sub_builder(Kind.MESSAGE, "{}_builder", "field_builder",
+    _sub_builder(Kind.MESSAGE, "{}_builder", "sub_builder",
                  "The live builder of {}, which marks it present."),
     _writer(Kind.MESSAGE, "edit_{}", "edit", "Calls `fn` with {}'s builder.", (_EDIT,)),
 
@@ -78,11 +78,11 @@ ACCESSORS = (
     _writer(_LIST, "insert_{}", "insert", "Inserts into {} before `index`.",
             (_INDEX, _ITEM)),
     Accessor(_LIST, "remove_{}", "remove_at", "Removes one element of {}.", (_INDEX,)),
-    _sub_builder(Kind.MESSAGE_LIST, "add_{}_builder", "add_builder",
+    _sub_builder(Kind.MESSAGE_LIST, "add_{}_builder", "sub_builder",
                  "Appends an empty element to {} and returns its live builder."),
-    _sub_builder(Kind.MESSAGE_LIST, "{}_builder", "element_builder",
+    _sub_builder(Kind.MESSAGE_LIST, "{}_builder", "sub_builder",
                  "The live builder of one element of {}.", (_INDEX,)),
-    _writer(Kind.MESSAGE_LIST, "edit_{}", "edit_element",
+    _writer(Kind.MESSAGE_LIST, "edit_{}", "edit_at",
             "Calls `fn` with the builder of one element of {}.", (_INDEX, _EDIT)),
 
     _writer(_MAP, "put_{}", "put", "Adds or replaces one entry of {}.", (_KEY, _ITEM)),
@@ -90,9 +90,9 @@ ACCESSORS = (
             (("mapping", "whole"),)),
     Accessor(_MAP, "remove_{}", "remove_key", "Removes an entry of {}, if it is there.",
              (_KEY,)),
-    _sub_builder(Kind.MESSAGE_MAP, "{}_builder", "entry_builder",
+    _sub_builder(Kind.MESSAGE_MAP, "{}_builder", "sub_builder",
                  "The live builder of one entry of {}, inserted if absent.", (_KEY,)),
-    _writer(Kind.MESSAGE_MAP, "edit_{}", "edit_entry",
+    _writer(Kind.MESSAGE_MAP, "edit_{}", "edit_at",
             "Calls `fn` with the builder of one entry of {}, inserted if absent.",
             (_KEY, _EDIT)),
 

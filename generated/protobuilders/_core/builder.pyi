@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 from .._typing import Dynamic
 from .message import Message
 from _typeshed import Incomplete
-Ties: Incomplete
+Held: Incomplete
 MessageType: Incomplete
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
@@ -17,7 +17,7 @@ class Builder:
     __slots__ = ('__pb__', '__ties__', '__weakref__')
     __type__: ClassVar[MessageType]
     __pb__: Dynamic
-    __ties__: Ties | None
+    __ties__: Held
 
     def __init__(self) -> None:
         kind = self.__type__

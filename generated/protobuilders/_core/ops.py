@@ -2,24 +2,23 @@
 # mypy: ignore-errors
 """All that generated modules call. A field is named by its number."""
 
-from collections.abc import Callable
 from typing import Any, TypeVar
 
 from .._errors import mismatch
 from .._reflect import writes
 from .._reflect.fields import as_text
 from .._typing import Dynamic
-from .._upb.types import RawMessage
-from . import ties
 from .bind import bind as bind
 from .builder import Builder
 from .drafts import raw_of
 from .message import NOTHING_KEPT, Message, kept_extras
 from .message_types import MessageType
+from .ties import tie, ties_of
 
 B = TypeVar("B", bound=Builder)
 
 lossy = as_text
+_WHOLE = object()
 
 
 def type_of(m: object) -> MessageType:
@@ -165,58 +164,36 @@ def remove_key(b: B, number: int, key: object) -> B:
     return b
 
 
-def _opening(b: Builder, number: int) -> Any:
-    """Refuses a sub-builder that would be too deep, before anything changes."""
-    access = _writing(b, number)
-    if b.__ties__ and b.__ties__.depth >= writes.MAX_NESTING:
+def sub_builder(b: Builder, number: int, where: object = _WHOLE) -> Dynamic:
+    """Of a singular field, a new element, or the element or entry at `where`."""
+    access, raw = b.__type__.fields[number], raw_of(b)
+    field = access.field
+    if field.deprecated:
+        access.warn_if_deprecated()
+    if (ties := ties_of(b)).depth >= writes.MAX_NESTING:
         raise access.blame(ValueError(writes.TOO_NESTED))
-    return access
-
-
-def _sub_builder(b: Builder, access: Any, raw: RawMessage) -> Dynamic:
-    child: Dynamic = ties.sub_builder(b, access.field, access.codec.kind.builder, raw)
+    part = field.get(raw)
+    if where is not _WHOLE:
+        part = part[
+            access.check_key(where) if field.key else access.position(raw, where)
+        ]
+    elif field.shape == "list":
+        part = part.add()
+    else:
+        part.SetInParent()
+    child: Dynamic = tie(b, ties, field, access.codec.kind.builder, part)
     return child
 
 
-def field_builder(b: Builder, number: int) -> Dynamic:
-    access = _opening(b, number)
-    return _sub_builder(b, access, writes.child(raw_of(b), access.field))
-
-
-def add_builder(b: Builder, number: int) -> Dynamic:
-    access = _opening(b, number)
-    return _sub_builder(b, access, access.field.get(raw_of(b)).add())
-
-
-def element_builder(b: Builder, number: int, index: int) -> Dynamic:
-    access, raw = _opening(b, number), raw_of(b)
-    return _sub_builder(b, access, access.field.get(raw)[access.position(raw, index)])
-
-
-def entry_builder(b: Builder, number: int, key: object) -> Dynamic:
-    access, raw = _opening(b, number), raw_of(b)
-    return _sub_builder(b, access, access.field.get(raw)[access.check_key(key)])
-
-
-def _edit(
-    b: B, number: int, fn: object, reach: Callable[..., object], *where: object
-) -> B:
+def edit(b: B, number: int, fn: object, where: object = _WHOLE) -> B:
     access = b.__type__.fields[number]
     if not callable(fn):
         raise access.blame(mismatch("a function that edits a builder", fn))
-    result = fn(reach(b, number, *where))
+    result = fn(sub_builder(b, number, where))
     if result is not None and not isinstance(result, Builder):
         raise access.blame(mismatch("the function to return a builder or None", result))
     return b
 
 
-def edit(b: B, number: int, fn: object) -> B:
-    return _edit(b, number, fn, field_builder)
-
-
-def edit_element(b: B, number: int, index: int, fn: object) -> B:
-    return _edit(b, number, fn, element_builder, index)
-
-
-def edit_entry(b: B, number: int, key: object, fn: object) -> B:
-    return _edit(b, number, fn, entry_builder, key)
+def edit_at(b: B, number: int, where: object, fn: object) -> B:
+    return edit(b, number, fn, where)

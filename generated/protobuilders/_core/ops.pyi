@@ -13,6 +13,7 @@ as_text: Incomplete
 MessageType: Incomplete
 B = TypeVar('B', bound=Builder)
 lossy = as_text
+_WHOLE = object()
 
 def type_of(m: object) -> MessageType:
     ...
@@ -69,23 +70,11 @@ def put(b: B, number: int, key: object, value: object) -> B:
 def remove_key(b: B, number: int, key: object) -> B:
     ...
 
-def field_builder(b: Builder, number: int) -> Dynamic:
+def sub_builder(b: Builder, number: int, where: object=_WHOLE) -> Dynamic:
+    """Of a singular field, a new element, or the element or entry at `where`."""
+
+def edit(b: B, number: int, fn: object, where: object=_WHOLE) -> B:
     ...
 
-def add_builder(b: Builder, number: int) -> Dynamic:
-    ...
-
-def element_builder(b: Builder, number: int, index: int) -> Dynamic:
-    ...
-
-def entry_builder(b: Builder, number: int, key: object) -> Dynamic:
-    ...
-
-def edit(b: B, number: int, fn: object) -> B:
-    ...
-
-def edit_element(b: B, number: int, index: int, fn: object) -> B:
-    ...
-
-def edit_entry(b: B, number: int, key: object, fn: object) -> B:
+def edit_at(b: B, number: int, where: object, fn: object) -> B:
     ...

@@ -125,12 +125,16 @@ def extend(raw: RawMessage, field: Field, values: Any) -> None:
         field.get(raw).extend(values)
 
 
-def append(raw: RawMessage, field: Field, value: object) -> None:
-    if field.message is not None:
-        # The runtime's `append` goes through bytes, and so has a limit on depth.
-        copy_into(field.get(raw).add(), value)
-    else:
+def append(raw: RawMessage, field: Field, value: Any) -> None:
+    if field.message is None:
         field.get(raw).append(value)
+        return
+    # The runtime's `append` goes through bytes, and so has a limit on depth.
+    added = field.get(raw).add()
+    if type(value) is type(added):
+        added.CopyFrom(value)
+    else:
+        copy_into(added, value)
 
 
 def insert(raw: RawMessage, field: Field, index: Key, value: object) -> None:

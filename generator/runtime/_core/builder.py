@@ -12,7 +12,7 @@ from .._upb import binary
 from .._upb.types import RawMessage
 from .drafts import raw_of
 from .message import NOTHING_KEPT, Message, wrap
-from .ties import Ties, count_use
+from .ties import Held, count_use
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
@@ -29,7 +29,7 @@ class Builder:
 
     __type__: ClassVar[MessageType]
     __pb__: Dynamic
-    __ties__: Ties | None
+    __ties__: Held
 
     def __init__(self) -> None:
         kind = self.__type__

@@ -58,7 +58,9 @@ class MessageCodec(Codec):
     def accept_made(self, value: object) -> writes.Values | RawMessage:
         """For a builder, which copies at once: a message that is used again is ready."""
         if type(value) is self.cls and self.is_bounded:
-            return raw_of(value)
+            return (
+                data if type(data := value.__pb__) is self.kind.raw else raw_of(value)
+            )
         return self.accept(value)
 
     def wrap(self, stored: object) -> Message:

@@ -8,58 +8,62 @@ that is reused moves to a new one, with its sub-builders, now and then.
 from __future__ import annotations
 
 import weakref
-from typing import Protocol, TypeVar, cast
+from typing import Any, Protocol, TypeAlias
 
 from .._reflect.fields import Field
 from .._typing import Dynamic
 from .._upb.types import RawMessage
 
 _USES_PER_ARENA = 8
+_WEAR = 1 / _USES_PER_ARENA
+_new = object.__new__
 
 
 class _Tied(Protocol):
     __pb__: Dynamic
-    __ties__: Ties | None
-
-
-T = TypeVar("T", bound=_Tied)
+    __ties__: Held
 
 
 class Ties:
     __slots__ = ("parent", "depth", "subs", "wear", "sub_wear")
 
-    def __init__(self, parent: _Tied | None = None, depth: int = 1) -> None:
-        self.parent = parent and weakref.ref(parent)
-        self.depth = depth
+    def __init__(self, parent: weakref.ref[_Tied] | None, depth: int) -> None:
+        self.parent, self.depth = parent, depth
         self.subs: dict[int, tuple[Field, _Tied]] = {}
         # On a root: how near the next move is, and what a sub-builder's use adds.
-        self.wear, self.sub_wear = 0.0, 1 / _USES_PER_ARENA
+        self.wear, self.sub_wear = 0.0, _WEAR
 
 
-def _ties(builder: _Tied) -> Ties:
-    if builder.__ties__ is None:
-        builder.__ties__ = Ties()
-    return builder.__ties__
+Held: TypeAlias = "Ties | tuple[weakref.ref[_Tied], int] | None"
+"""Most builders never need their `Ties`, and hold only its arguments."""
 
 
-def sub_builder(parent: _Tied, field: Field, cls: type[T], raw: RawMessage) -> T:
-    """The builder over `raw`, a live part of `parent`."""
-    ties = _ties(parent)
-    if id(raw) in ties.subs:
-        return cast(T, ties.subs[id(raw)][1])
-    child = object.__new__(cls)
+def ties_of(builder: _Tied) -> Ties:
+    ties = builder.__ties__
+    if not isinstance(ties, Ties):
+        ties = builder.__ties__ = Ties(*ties) if ties else Ties(None, 1)
+    return ties
+
+
+def tie(
+    parent: _Tied, ties: Ties, field: Field, cls: type[_Tied], raw: RawMessage
+) -> Any:
+    """The builder over `raw`, a live part of `parent`, whose `ties` these are."""
+    if (key := id(raw)) in ties.subs:
+        return ties.subs[key][1]
+    child = _new(cls)
     child.__pb__ = raw  # type: ignore[assignment]
-    child.__ties__ = Ties(parent, ties.depth + 1 + bool(field.key))
-    ties.subs[id(raw)] = field, child
+    child.__ties__ = weakref.ref(parent), ties.depth + (2 if field.key else 1)
+    ties.subs[key] = field, child
     return child
 
 
 def count_use(builder: _Tied) -> None:
     """Notes a build or a clear, and moves the whole family when it is due."""
-    root, ties = builder, _ties(builder)
+    root, ties = builder, ties_of(builder)
     while ties.parent and (parent := ties.parent()):
-        root, ties = parent, _ties(parent)
-    ties.wear += 1 / _USES_PER_ARENA if root is builder else ties.sub_wear
+        root, ties = parent, ties_of(parent)
+    ties.wear += _WEAR if root is builder else ties.sub_wear
     if ties.wear < 1:
         return
     moves = [(root, root.__pb__.__deepcopy__(None))]
@@ -74,7 +78,7 @@ def count_use(builder: _Tied) -> None:
 
 def _move(builder: _Tied, new: Dynamic) -> list[tuple[_Tied, Dynamic]]:
     """Points `builder` at `new`, and says where its attached sub-builders go."""
-    ties, old = _ties(builder), builder.__pb__
+    ties, old = ties_of(builder), builder.__pb__
     builder.__pb__ = new
     subs, ties.subs = ties.subs, {}
     moves = []
@@ -84,7 +88,7 @@ def _move(builder: _Tied, new: Dynamic) -> list[tuple[_Tied, Dynamic]]:
                 entry = ties.subs[id(after)] = subs.pop(id(before))
                 moves.append((entry[1], after))
     for _, detached in subs.values():
-        _ties(detached).parent = None
+        ties_of(detached).parent = None
     return moves
 
 
