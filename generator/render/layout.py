@@ -19,20 +19,25 @@ _CALL = re.compile(r'((?:return |@|\w+ = )[\w.]+\()([\w", .]+)\)')
 
 
 def lay_out(source: str) -> str:
-    lines = source.split("\n")
-    for i, line in enumerate(lines):
-        if len(line) > WIDTH or LINE_BREAK in line:
-            statement = line.lstrip(" ")
-            indent = line[: len(line) - len(statement)]
-            if LINE_BREAK in line:
-                parts = statement.split(LINE_BREAK)
-            else:
-                parts = _break(statement, WIDTH - len(indent))
-            lines[i] = "\n".join([indent + part if part else "" for part in parts])
-    return "\n".join(lines)
+    return "\n".join(
+        [
+            _lines(line) if len(line) > WIDTH or LINE_BREAK in line else line
+            for line in source.split("\n")
+        ]
+    )
 
 
-@functools.lru_cache(maxsize=4096)
+@functools.lru_cache(maxsize=256)  # Docstrings and signatures repeat.
+def _lines(line: str) -> str:
+    statement = line.lstrip(" ")
+    indent = line[: len(line) - len(statement)]
+    if LINE_BREAK in line:
+        parts = statement.split(LINE_BREAK)
+    else:
+        parts = _break(statement, WIDTH - len(indent))
+    return "\n".join([part and indent + part for part in parts])
+
+
 def _break(statement: str, width: int) -> list[str]:
     if statement[0] in '"#':  # A docstring, comment or entry of a table.
         return [statement]
@@ -43,6 +48,9 @@ def _break(statement: str, width: int) -> list[str]:
     elif match := _CALL.fullmatch(statement):
         if len(match[1]) <= width and (len(match[2]) <= inner or "," not in match[2]):
             return [match[1], INDENT + match[2], ")"]
+        if len(match[1]) <= width and match[2].startswith("self, "):  # A method's body.
+            arguments = [f"{argument}," for argument in match[2].split(", ")]
+            return [match[1], *indented(arguments), ")"]
     if statement.endswith(":"):
         return black_lines(f"{statement}\n{INDENT}pass", width)[:-1]
     if statement.startswith("@"):

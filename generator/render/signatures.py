@@ -60,6 +60,8 @@ class Signatures:
         line = f") -> {self._code[annotation]}:"
         if len(line) <= width:
             return [line]
+        if not annotation.arguments and "." in line:
+            return [") -> (", INDENT + self._code[annotation], "):"]
         return self._union(") -> (", annotation, "):", width)
 
     def _union(
