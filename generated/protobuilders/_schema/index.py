@@ -50,7 +50,7 @@ FILES: dict[str, list[str]] = {
 
 EXTENDERS: dict[str, list[str]] = {}
 
-SUPPORT = "0.2.0+11faa21f5ed3"
+SUPPORT = "0.2.0+7dba681fc005"
 
 EXTERNS: list[str] = []
 

@@ -28,6 +28,8 @@ def make_class(descriptor: MessageDescriptor) -> type[RawMessage]:
         if switch := getattr(cls, "_UpdateOneofState", None):
             # Or an edit to a detached member of a oneof would unset the present one.
             cls._UpdateOneofState = lambda raw, f: f in raw._fields and switch(raw, f)
+        # Its own does not look into a map's values.
+        cls.IsInitialized = lambda raw: not raw.FindInitializationErrors()
         if descriptor.full_name == "google.protobuf.Any":
             # Its own looks the payload up in the default pool.
             cls.__eq__ = _same_bytes
