@@ -218,7 +218,7 @@ class Message:
             kind = cls.__type__
             keywords, draft, chosen = kind.keywords, kind.draft, 0
             # The common values are told at a glance: this loop is a config's cost.
-            for keyword in fields:
+            for keyword in fields:  # Quicker than `items`, for so few.
                 value = fields[keyword]
                 try:
                     exact, inner, inner_draft, bit, access = keywords[keyword]

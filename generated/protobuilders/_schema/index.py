@@ -50,7 +50,7 @@ FILES: dict[str, list[str]] = {
 
 EXTENDERS: dict[str, list[str]] = {}
 
-SUPPORT = "0.2.0+7dba681fc005"
+SUPPORT = "0.2.0+906809a3170a"
 
 EXTERNS: list[str] = []
 

@@ -58,9 +58,8 @@ class MessageCodec(Codec):
     def accept_made(self, value: object) -> writes.Values | RawMessage:
         """For a builder, which copies at once: a message that is used again is ready."""
         if type(value) is self.cls and self.is_bounded:
-            return (
-                data if type(data := value.__pb__) is self.kind.raw else raw_of(value)
-            )
+            data = value.__pb__  # Spares the call where it can.
+            return data if type(data) is self.kind.raw else raw_of(value)
         return self.accept(value)
 
     def wrap(self, stored: object) -> Message:
