@@ -3,4 +3,4 @@
 The commands are the public interface; these modules are not.
 """
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

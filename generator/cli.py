@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from . import __version__
 from .errors import InputError
 from .settings import resolve
+from .signals import exit_code, raising_on_stop
 
 _DESCRIPTION = """\
 Generates a typed Python package from Protocol Buffers schemas: immutable messages,
@@ -41,7 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     given = vars(_parser().parse_intermixed_args(argv))
     flags = {key: value for key, value in given.items() if value not in (None, [])}
     try:
-        with _noting() as notes:
+        with raising_on_stop(), _noting() as notes:
             # Imported here, so that --help is quick and Ctrl-C is handled from the start.
             from .run import run
 
@@ -51,9 +52,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail(str(error))
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else error)
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as error:
         print("Interrupted.", file=sys.stderr)
-        return 130
+        return exit_code(error)
     try:
         print("\n".join(lines), flush=True)
     except BrokenPipeError:  # as in `--check | head`

@@ -103,6 +103,8 @@ def _find_project(*, look_up: bool) -> Path | None:
 def _read_table(path: Path) -> dict[str, Any]:
     try:
         tools = tomllib.loads(path.read_text("utf-8-sig")).get("tool", {})
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: not UTF-8; save it as UTF-8") from None
     except ValueError as error:
         raise InputError(f"{path}: {error}") from None
     table = tools.get("protobuilders", {}) if isinstance(tools, dict) else {}

@@ -37,7 +37,7 @@ from ._core.unknown import (
 )
 from ._errors import DecodeError, UninitializedError
 from ._exports import lazy as _lazy
-from ._typing import JsonValue, ListLike, Repeated
+from ._typing import AnyMessage, JsonValue, ListLike, Repeated
 
 if TYPE_CHECKING:
     from ._rules.checker import validate, violations
@@ -72,6 +72,7 @@ else:
 
 
 __all__ = [
+    "AnyMessage",
     "Builder",
     "Change",
     "DecodeError",

@@ -6,40 +6,44 @@ The command may be newer than the package. So no name here goes or changes its
 signature, and `VERSION` rises when one is added, for the command to ask.
 """
 
+import re
 from collections.abc import Sequence
-from contextlib import suppress
 from importlib.util import find_spec
 from typing import Literal, NamedTuple
 
 from ._core.codecs import message_class
 from ._core.drafts import raw_of
 from ._core.message import Message, wrap
-from ._errors import ROOT
+from ._errors import REDACTED, ROOT
 from ._formats import causes, losses, read
 from ._formats import write as writer
 from ._formats.catalog import Format
+from ._formats.header import header_of as header_of
 from ._formats.read import is_text as is_text
+from ._formats.replace_file import replace_file as write
 from ._formats.spots import Note, Reading
 from ._formats.syntax.document import Syntax
-from ._reflect import walk
+from ._reflect import secrets
+from ._reflect.fields import members_of
 from ._reflect.path import Path
-from ._reflect.registry import REGISTRIES, registry_for
-from ._reflect.route import resolve
+from ._reflect.registry import REGISTRIES, REGISTRY, registry_for, type_name
 from ._rules import Checker as Checker
 from ._rules import Policy as Policy
+from ._rules.checker import allow_error as allow_error
+from ._rules.redaction import Secrets
 from ._tools import excerpt as excerpts
 from ._tools import overlay as overlays
 from ._tools.comments import commented, comments_of
 from ._tools.diff import diff as diff
 from ._tools.files import load as load
-from ._tools.files import write as write
 from ._tools.in_place import edited
+from ._tools.in_place.assigned import Assigned
 from ._tools.origins import Origins as Origins
 from ._tools.override import override as override
 from ._tools.source import commented_source
 from ._upb.types import FileDescriptor, MessageDescriptor
 
-VERSION = 2  # The first is `_config/tool.py` of the first release.
+VERSION = 3  # The first is `_config/tool.py` of the first release.
 
 
 class DataFile(NamedTuple):
@@ -67,7 +71,12 @@ class DataFile(NamedTuple):
 
 
 def read_file(
-    cls: type[Message], file: str, format: Format, *, patch: bool = False
+    cls: type[Message],
+    file: str,
+    format: Format,
+    *,
+    patch: bool = False,
+    skipped: Sequence[str] = (),
 ) -> DataFile:
     descriptor = cls.__type__.descriptor
     if format == "binary":
@@ -75,7 +84,7 @@ def read_file(
         raw = read.read_binary(descriptor, data, file, partial=patch)
         return DataFile(wrap(cls, raw), None)
     text = read.read_text(file, format)
-    reading = read.read(descriptor, text, format, file, patch=patch)
+    reading = read.read(descriptor, text, format, file, patch=patch, skipped=skipped)
     return DataFile(wrap(cls, reading.raw), reading)
 
 
@@ -130,19 +139,26 @@ def convert(
         data = text.encode()
     else:
         data, lost = commented(raw, format, remarks, json_names=json_names)
-    return data, [(remark.place, remark.line) for remark in lost]
+    return data, [
+        (
+            remark.place,
+            REDACTED if remark.path and remark.path.redacted else remark.line,
+        )
+        for remark in lost
+    ]
 
 
 def edit(old: DataFile, file: str, new: Message, assignments: list[str]) -> bool:
     """Makes a file hold `new`, which `override` has made. Says whether it changed."""
     if old.reading:
-        # `x=0` spells the zero out and `x=null` removes it, though both mean the same.
-        explicit = {}
-        for assignment in assignments:
-            path, end = Path.parse_start(assignment)
-            with suppress(ValueError):  # It has removed what the path led to.
-                explicit[resolve(raw_of(new), path).path] = assignment[end:] != "=null"
-        data = edited(old.reading, raw_of(new), file, explicit=explicit)
+        said = Assigned(old.reading, assignments)
+        data = edited(
+            old.reading,
+            raw_of(new),
+            file,
+            explicit=said.explicit,
+            elements=said.elements,
+        )
         is_changed = data != old.reading.document.text.encode()
     else:
         data, is_changed = encode(new, "binary"), new != old.message
@@ -156,7 +172,29 @@ def unknown_paths(message: Message) -> list[str]:
 
 
 def holds_secret(message: Message) -> bool:
-    return walk.holds_secret(raw_of(message))
+    return secrets.holds_secret(raw_of(message))
+
+
+def names_a_secret(cls: type[Message], text: str) -> bool:
+    """Whether any kind of text has the name of a redacted field that `cls` can hold."""
+    descriptor = cls.__type__.descriptor
+    if not secrets.may_hold_secrets(descriptor):
+        return False
+    types = [descriptor, *top_level_types()]
+    for each in types:
+        types += each.nested_types
+    fields = [f for each in types for f in members_of(each).fields if f.redacted]
+    names = {name.lower() for f in fields for name in (f.name, f.descriptor.json_name)}
+    words = {word.rstrip("_") for word in re.findall(r"\w+", text.lower())}
+    return "type_url" in words or not words.isdisjoint(n.rstrip("_") for n in names)
+
+
+def without_secrets(message: Message, text: str) -> str:
+    return Secrets(raw_of(message)).hidden(text, Path())
+
+
+def unknown_type(url: str) -> str:
+    return causes.unknown_type(REGISTRY, type_name(f"/{url}"))
 
 
 def top_level_types() -> list[MessageDescriptor]:

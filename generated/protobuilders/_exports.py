@@ -23,7 +23,10 @@ def lazy(
             raise AttributeError(f"module {package!r} has no attribute {name!r}")
         home = homes[name].lstrip(".")
         parent = package.rsplit(".", len(homes[name]) - len(home))[0]
-        namespace[name] = getattr(import_module(f"{parent}.{home}"), name)
-        return namespace[name]
+        value = getattr(import_module(f"{parent}.{home}"), name)
+        if prepare := getattr(value, "__on_import__", None):
+            prepare()
+        namespace[name] = value
+        return value
 
     return get, lambda: sorted({*namespace, *homes}), list(homes)

@@ -6,14 +6,19 @@
 from collections.abc import Mapping
 from typing import Any
 
-from pydantic_core import PydanticCustomError, PydanticSerializationUnexpectedValue
+from pydantic_core import (
+    PydanticCustomError,
+    PydanticSerializationUnexpectedValue,
+    ValidationError,
+)
 from pydantic_core import core_schema as core
 
-from ._errors import mismatch
+from ._errors import REDACTED, mismatch
 from ._reflect import well_known
 from ._reflect.fields import Field, Type, members_of, reachable
 from ._reflect.registry import class_of
 from ._reflect.scalars import Integer, scalar_codec
+from ._reflect.secrets import may_hold_secrets
 from ._upb.types import MessageDescriptor
 from ._upb.versions import is_map_entry
 
@@ -31,9 +36,12 @@ def core_schema(cls: Any) -> object:
                 raise mismatch(f"{cls.__qualname__} or a mapping of its fields", value)
             return cls.from_dict(value)
         except (TypeError, ValueError) as error:
-            raise PydanticCustomError(
-                "protobuf", "{cause}", {"cause": str(error)}
-            ) from None
+            problem = PydanticCustomError("protobuf", "{cause}", {"cause": str(error)})
+        # pydantic prints an error's input, unless a nested error gives it another.
+        shown = REDACTED if may_hold_secrets(cls.DESCRIPTOR) else value
+        raise ValidationError.from_exception_data(
+            cls.__qualname__, [{"type": problem, "input": shown}]
+        )
 
     def write(value: object) -> object:
         if not isinstance(value, cls):  # A union tries its next member.

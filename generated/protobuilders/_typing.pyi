@@ -42,9 +42,21 @@ class Pb2Message(Protocol):
 
     def SerializeToString(self) -> bytes:
         ...
+
+class AnyMessage(Protocol):
+    """A message of any generated package, or of a `_pb2` module. An `Any` packs it."""
+
+    @property
+    def DESCRIPTOR(self) -> object:
+        ...
+
+    def __deepcopy__(self, memo: None, /) -> object:
+        ...
 if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer as ReadableBuffer
     _Assignable = Any
 else:
+    ReadableBuffer = bytes | bytearray | memoryview
     _Assignable = object
 
 class Dynamic(_Assignable):

@@ -7,6 +7,8 @@ from collections.abc import AsyncIterator, Callable, Generator, Iterable
 from typing import TYPE_CHECKING, Any, ParamSpec, Protocol, Self, TypeAlias, TypeVar
 from ._grpc.reflection import enable_reflection
 from ._grpc.status import error_details, error_status
+from _typeshed import Incomplete
+import_for_annotations: Incomplete
 if TYPE_CHECKING:
     import grpc
 __all__ = ['AsyncResponse', 'AsyncResponseStream', 'Metadata', 'ResponseFuture', 'ResponseStream', 'enable_reflection', 'error_details', 'error_status', 'future']
@@ -102,3 +104,4 @@ def future(method: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Resp
 
     The result can be cancelled, and has the metadata that the server sends.
     """
+import_for_annotations(globals(), {'grpc': 'grpc'})

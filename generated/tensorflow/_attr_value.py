@@ -727,4 +727,11 @@ NameAttrListOrBuilder: TypeAlias = NameAttrList | NameAttrList.Builder
 _rt.bind(
     globals(),
     "tensorflow/core/framework/attr_value.proto",
+    imports={
+        "DataType": "._types:DataType",
+        "TensorShapeProto": "._tensor_shape:TensorShapeProto",
+        "TensorProto": "._tensor:TensorProto",
+        "TensorShapeProtoOrBuilder": "._tensor_shape:TensorShapeProtoOrBuilder",
+        "TensorProtoOrBuilder": "._tensor:TensorProtoOrBuilder",
+    },
 )

@@ -2291,4 +2291,14 @@ ConfigProtoOrBuilder: TypeAlias = ConfigProto | ConfigProto.Builder
 _rt.bind(
     globals(),
     "tensorflow/core/protobuf/config.proto",
+    imports={
+        "RewriterConfig": "._rewriter_config:RewriterConfig",
+        "RewriterConfigOrBuilder": "._rewriter_config:RewriterConfigOrBuilder",
+        "CoordinationServiceConfig": "._coordination_config:CoordinationServiceConfig",
+        "CoordinationServiceConfigOrBuilder": "._coordination_config:CoordinationServiceConfigOrBuilder",
+        "RPCOptions": "._rpc_options:RPCOptions",
+        "ClusterDef": "._cluster:ClusterDef",
+        "RPCOptionsOrBuilder": "._rpc_options:RPCOptionsOrBuilder",
+        "ClusterDefOrBuilder": "._cluster:ClusterDefOrBuilder",
+    },
 )

@@ -250,4 +250,9 @@ ResourceHandleProtoOrBuilder: TypeAlias = (
 _rt.bind(
     globals(),
     "tensorflow/core/framework/resource_handle.proto",
+    imports={
+        "DataType": "._types:DataType",
+        "TensorShapeProto": "._tensor_shape:TensorShapeProto",
+        "TensorShapeProtoOrBuilder": "._tensor_shape:TensorShapeProtoOrBuilder",
+    },
 )

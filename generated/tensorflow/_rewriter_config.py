@@ -967,4 +967,10 @@ RewriterConfigOrBuilder: TypeAlias = RewriterConfig | RewriterConfig.Builder
 _rt.bind(
     globals(),
     "tensorflow/core/protobuf/rewriter_config.proto",
+    imports={
+        "AttrValue": "._attr_value:AttrValue",
+        "AttrValueOrBuilder": "._attr_value:AttrValueOrBuilder",
+        "VerifierConfig": "._verifier_config:VerifierConfig",
+        "VerifierConfigOrBuilder": "._verifier_config:VerifierConfigOrBuilder",
+    },
 )

@@ -705,4 +705,11 @@ VariantTensorDataProtoOrBuilder: TypeAlias = (
 _rt.bind(
     globals(),
     "tensorflow/core/framework/tensor.proto",
+    imports={
+        "DataType": "._types:DataType",
+        "TensorShapeProto": "._tensor_shape:TensorShapeProto",
+        "ResourceHandleProto": "._resource_handle:ResourceHandleProto",
+        "TensorShapeProtoOrBuilder": "._tensor_shape:TensorShapeProtoOrBuilder",
+        "ResourceHandleProtoOrBuilder": "._resource_handle:ResourceHandleProtoOrBuilder",
+    },
 )

@@ -165,5 +165,15 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
                 sub.add_argument(metavar=flag.removesuffix("..."), **options)
     # Flags may stand between files. That way of parsing would drop a `--`.
     if argv and argv[0] in _COMMANDS and "--" not in argv:
-        return commands.choices[argv[0]].parse_intermixed_args(argv[1:])
-    return parser.parse_args(argv)
+        parser = commands.choices[argv[0]]
+        given, rest = parser.parse_known_intermixed_args(argv[1:])
+    else:
+        given, rest = parser.parse_known_args(argv)
+    if rest:  # argparse would repeat them, and one may be a secret value.
+        flags = [word.partition("=")[0] for word in rest if word.startswith("--")]
+        parser.error(
+            f"unrecognized arguments: {' '.join(flags)}"
+            if flags
+            else "too many arguments; a value that has spaces needs quotes"
+        )
+    return given

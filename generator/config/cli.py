@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from ..errors import InputError
+from ..signals import exit_code, raising_on_stop
 from .arguments import parse
 
 
@@ -17,7 +18,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace", line_buffering=True)
     given = parse(sys.argv[1:] if argv is None else argv)
     try:
-        return _run(given)
+        with raising_on_stop():
+            return _run(given)
     except BrokenPipeError:  # as in `diff | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
@@ -26,9 +28,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         cause = f"{error.filename}: {error.strerror}" if error.filename else error
         print(cause, file=sys.stderr)
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as error:
         print("Interrupted.", file=sys.stderr)
-        return 130
+        return exit_code(error)
     return 2 if given.command == "diff" else 1
 
 

@@ -19,4 +19,7 @@ def changes(path: Path, format: str, config: Config, data: bytes) -> list[str]:
             return lines
     if format == "binary" or bridge.holds_secret(message):
         return []
+    # The old file may have a secret that the new one lacks.
+    if bridge.names_a_secret(type(message), path.read_text("utf-8", "replace")):
+        return []
     return text_diff(path, data)

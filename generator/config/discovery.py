@@ -9,7 +9,7 @@ from importlib.util import decode_source
 from pathlib import Path
 from typing import NamedTuple
 
-from .formats import SUFFIXES, is_python, suffix_of
+from .formats import is_python
 from .packages import is_package
 
 
@@ -20,7 +20,7 @@ class Found(NamedTuple):
 
 
 def files_in(paths: list[str]) -> list[Found]:
-    """Each file once, in order. Of a folder, those with a config's suffix."""
+    """Each file once, in order. Links to folders are listed, and not followed."""
     found: dict[str, Found] = {}
     for path in paths:
         if not os.path.isdir(path):
@@ -37,8 +37,9 @@ def _walk(top: str) -> Iterator[str]:
 
     for folder, folders, files in os.walk(top, onerror=fail):
         folders[:] = sorted(n for n in folders if not _is_foreign(Path(folder, n)))
-        for name in sorted(files):
-            if suffix_of(name) in SUFFIXES and not name.startswith("."):
+        links = [name for name in folders if Path(folder, name).is_symlink()]
+        for name in sorted(files + links):
+            if not name.startswith("."):
                 yield str(Path(folder, name))
 
 
@@ -54,7 +55,7 @@ def _is_foreign(folder: Path) -> bool:
 
 def may_define(file: str, names: Collection[str]) -> bool:
     """Whether it is Python that binds one of `names`. A folder's scripts must not run."""
-    if not is_python(file):
+    if not is_python(file) or os.path.isdir(file):
         return False
     try:
         source = decode_source(Path(file).read_bytes())

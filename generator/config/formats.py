@@ -3,6 +3,7 @@
 import os
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 from ..errors import InputError
 
@@ -20,7 +21,8 @@ SUFFIXES = {
 }
 
 _HEADER_SIZE = 1 << 16
-_HEADER = re.compile(r"\s*#\s*proto-(file|message):\s*(\S+)")
+_TOP = re.compile(r"(?:[\s\ufeff]++|(?:#|%[A-Z])[^\r\n]*+|---(?!\S))*+")
+_HEADER = re.compile(r"#\s*proto-(file|message)\s*:[ \t]*(\S+)", re.IGNORECASE)
 
 
 def suffix_of(file: str) -> str:
@@ -41,7 +43,12 @@ class Formats:
     def of_input(self, file: str) -> str:
         if os.path.isdir(file):
             raise InputError(f"{file}: is a folder; name a file in it")
-        return PYTHON if is_python(file) else self.source or self.by_suffix(file)
+        if is_python(file):
+            return PYTHON
+        if not (self.source or self.other or suffix_of(file) in SUFFIXES):
+            if all(header(file)):  # The standard header of the text format.
+                return "text"
+        return self.source or self.by_suffix(file)
 
     def of_output(self, file: str) -> str:
         return self.target or self.by_suffix(file, " or --to")
@@ -59,14 +66,18 @@ class Formats:
         return SUFFIXES[suffix]
 
 
-def header(file: str, format: str) -> dict[str, str]:
+class Header(NamedTuple):
+    file: str = ""
+    message: str = ""
+
+
+def header(file: str) -> Header:
     """The `# proto-file:` and `# proto-message:` among a file's first comments."""
-    found = {}
-    if format in ("text", "yaml") and Path(file).is_file():
-        with open(file, encoding="utf-8-sig", errors="replace") as stream:
-            for line in stream.read(_HEADER_SIZE).split("\n"):
-                if match := _HEADER.match(line):
-                    found[match[1]] = match[2]
-                elif line.strip() != "---" and line.strip()[:1] not in ("", "#"):
-                    break
-    return found
+    if SUFFIXES.get(suffix_of(file)) == "json" or not Path(file).is_file():
+        return Header()
+    with open(file, "rb") as stream:
+        # So that a file in another encoding counts as a config, and fails as one.
+        text = stream.read(_HEADER_SIZE).replace(b"\0", b"").decode(errors="ignore")
+    top = _TOP.match(text)
+    found = _HEADER.findall(top[0] if top else "")
+    return Header(**{key.lower(): name for key, name in found})

@@ -1,5 +1,6 @@
 """Applies a schema's rules and the team's policies, and tells what breaks them."""
 
+import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from .packages import SUPPORT, bridge_in, is_current, require_current
 from .reader import Reader
 
 _MOST_NAMES = 3
+UNKNOWN_FIELDS = "unknown_fields"
 
 
 class Problem(NamedTuple):
@@ -28,8 +30,11 @@ class Judge:
         settings = reader.project.settings
         self.policy_files = [str(path) for path in settings.policies if policies]
         self._allow = [name for name in settings.allow if policies or "." in name]
+        self._is_gate = policies
         self._policies: list[object] = []
         self._checkers: dict[str, Any] = {}
+        self._doubtful: dict[str, str] = {}
+        """Names in `allow` that can only mean a type that the package lacks."""
         if self.policy_files or policies and self._allow:
             reader.require_current("--policy" if self.policy_files else "--allow")
 
@@ -49,14 +54,19 @@ class Judge:
 
     def judge(self, configs: Iterable[Config], *, errors: bool = True) -> None:
         """Reports all that is wrong with one file's configs; as warnings unless `errors`."""
-        violations, doubts = [], []
+        problems = []
         for config in configs:
             self.tell_of_spelling(config, errors=errors)
-            found = self.problems(config)
-            violations += found[0]
-            doubts += found[1]
-        self.tell(violations, errors=errors)
-        self.tell(doubts, errors=False)
+            problems += self.problems(config)
+        self.tell(problems, errors=errors)
+
+    def refuse_unused_names(self) -> None:
+        """After all configs: a name in `allow` that matched nothing may be misspelt."""
+        for name, cause in self._doubtful.items():
+            # Other files may have an `Any` of that type.
+            is_type = re.search(r"\.[A-Z]\w*$", name) and "did you mean" not in cause
+            if not is_type:
+                raise InputError(cause)
 
     def tell_of_spelling(self, config: Config, *, errors: bool) -> None:
         """What a data file's real reader refuses, or reads in another way."""
@@ -70,27 +80,39 @@ class Judge:
                 else:
                     self._report.warning(place, note.told)
 
-    def problems(self, config: Config) -> tuple[list[Problem], list[Problem]]:
-        """The violations, and the payloads that could not be checked."""
+    def problems(self, config: Config) -> list[Problem]:
+        """The violations, and the data that could not be checked."""
         checker = self._checker(config)
         if checker is None:
-            return [], []
+            return []
         try:
             result = checker.check(config.message)
         except Exception as error:
             if hasattr(error, "__notes__"):  # A policy has raised it.
-                raise InputError(blame.exception(error, config.file)) from None
+                text = blame.exception(error, config.file)
+                raise InputError(
+                    config.bridge.without_secrets(config.message, text)
+                ) from None
             if not isinstance(error, ImportError | ValueError):
                 raise
             raise InputError(f"{config.file}: {error}") from None
-        lacks = f"is not checked: the package {config.package} lacks"
-        return (
-            [Problem(config, path, str(found)) for path, found in result.findings],
-            [
-                Problem(config, path, f"{path or 'the message'}: {lacks} {url!r}")
-                for path, url in result.unchecked
-            ],
-        )
+        problems = [
+            Problem(config, path, str(found)) for path, found in result.findings
+        ]
+        for path, url in result.unchecked:
+            if (name := url.rpartition("/")[2]) in self._allow:
+                self._doubtful.pop(name, None)
+            else:
+                cause = f"cannot be checked: {config.bridge.unknown_type(url)}"
+                problems.append(
+                    Problem(config, path, f"{path or 'the message'}: {cause}")
+                )
+        # Nearly any binary file parses as any message, so this is the only sign.
+        if self._is_gate and UNKNOWN_FIELDS not in self._allow:
+            if paths := config.bridge.unknown_paths(config.message):
+                text = f"has fields unknown to its schema: {', '.join(paths[:10])}"
+                problems.append(Problem(config, (), f"{text} [{UNKNOWN_FIELDS}]"))
+        return problems
 
     def _checker(self, config: Config) -> Any:
         package = config.package
@@ -106,10 +128,14 @@ class Judge:
                     self._report.warning(package, text)
                 return None
             policies = [p for p in self._policies if isinstance(p, bridge.Policy)]
-            try:
-                checker = bridge.Checker(policies, self._allow, self._rules)
-            except ValueError as error:
-                raise InputError(str(error)) from None
+            names = [UNKNOWN_FIELDS, *(policy.name for policy in policies)]
+            errors = {name: bridge.allow_error(name, names) for name in self._allow}
+            self._doubtful |= {name: cause for name, cause in errors.items() if cause}
+            for name, cause in self._doubtful.items():
+                if name.rpartition(".")[2].islower() and "did you mean" in cause:
+                    raise InputError(cause)
+            allow = [n for n in self._allow if not errors[n] and n != UNKNOWN_FIELDS]
+            checker = bridge.Checker(policies, allow, self._rules)
             self._checkers[package] = checker
         return self._checkers[package]
 

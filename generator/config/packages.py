@@ -13,7 +13,7 @@ from ..errors import InputError
 from .first_release import FirstRelease
 
 SUPPORT = "protobuilders"
-_BRIDGE_VERSION = 2
+_BRIDGE_VERSION = 3
 
 
 class Project:

@@ -51,18 +51,17 @@ class Reader:
         return Script(file, self.report, strict=self._verdicts is not None)
 
     def knows_type(self, file: str) -> bool:
-        format = self.formats.of_input(file)
-        return format == PYTHON or bool(self.named) or "message" in header(file, format)
+        return is_python(file) or bool(self.named or header(file).message)
 
-    def read(self, file: str, like: type | None = None) -> Config:
+    def read(self, file: str, like: type | None = None, **options: object) -> Config:
         """The one config of a file. `like` is its class if nothing else names one."""
         format = self.formats.of_input(file)
         if format == PYTHON:
             return self.python(file, ["config"])[0]
         os.stat(file)
-        return self.data(file, format, self._class(file, format, like))
+        return self.data(file, format, self._class(file, like), **options)
 
-    def data(self, file: str, format: str, cls: type, **options: bool) -> Config:
+    def data(self, file: str, format: str, cls: type, **options: object) -> Config:
         with refusing():
             data_file = bridge_of(cls).read_file(cls, file, format, **options)
         return Config(data_file.message, file, data_file)
@@ -82,7 +81,11 @@ class Reader:
             for name, message in script.configs().items():
                 configs.append(Config(message, file, script=script, name=name))
         for config in configs:
-            if self.named and (cls := type(config.message)) is not self.named:
+            if (
+                required
+                and self.named
+                and (cls := type(config.message)) is not self.named
+            ):
                 raise InputError(
                     f"{file}: error: `{config.label}` is a {class_name(cls)}, and"
                     f" --type asks for a {class_name(self.named)}"
@@ -97,16 +100,18 @@ class Reader:
             self.report.warning(place, str(warning.message))
         return result
 
-    def _class(self, file: str, format: str, like: Any) -> Any:
-        found = header(file, format)
-        if self.named or "message" not in found:
-            if not (self.named or like):
-                raise InputError(f"{file}: {self.how_to_name}")
-            return self.named or like
-        if like and like.DESCRIPTOR.full_name == found["message"]:
-            return like
+    def _class(self, file: str, like: Any) -> Any:
+        """A file's own header wins over `--type`."""
+        proto_file, name = header(file)
+        usual = self.named or like
+        if not (name or usual):
+            raise InputError(f"{file}: {self.how_to_name}")
+        if not name or usual and f".{usual.DESCRIPTOR.full_name}".endswith(f".{name}"):
+            return usual
         try:
-            return self.project.class_in_header(found["message"], found.get("file", ""))
+            if self.named:
+                return bridge_of(self.named).class_named(name, proto_file)
+            return self.project.class_in_header(name, proto_file)
         except LookupError as error:
             raise InputError(f"{file}: # proto-message: {error}") from None
 

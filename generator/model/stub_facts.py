@@ -7,11 +7,16 @@ of another release may read it: keys may be added, but none may change its meani
 import json
 from collections import defaultdict
 from collections.abc import Mapping
+from typing import Any
 
 from google.protobuf import descriptor_pb2 as pb
+from google.protobuf.empty_pb2 import Empty
+from google.protobuf.unknown_fields import UnknownFieldSet
 
 from .rules import MessageRules, Rules
 
+# `debug_redact`, and `sensitive` of udpa.annotations and xds.annotations.v3.
+_SECRET_OPTIONS = (16, 76569463, 61008053)
 _NOT_SCALAR = ("message", "any", "duration", "timestamp", "field_mask", "enum", "bool")
 
 
@@ -31,7 +36,7 @@ def of_message(
             renamed[source][role] = name
     lines = []
     for field in message.field:
-        facts = _value(rules.fields[field.name])
+        facts = _value(rules.fields[field.name], _is_secret(field))
         if field.HasField("oneof_index") and not field.proto3_optional:
             facts["oneof"] = message.oneof_decl[field.oneof_index].name
         if field.options.deprecated:
@@ -44,15 +49,22 @@ def of_message(
     return "{" + ",\n".join(lines) + "}" if lines else ""
 
 
-def _value(rules: Rules | None) -> dict[str, object]:
+def _is_secret(field: pb.FieldDescriptorProto) -> bool:
+    if not field.HasField("options"):
+        return False
+    options: Any = UnknownFieldSet(Empty.FromString(field.options.SerializeToString()))
+    return any(each.field_number in _SECRET_OPTIONS and each.data for each in options)
+
+
+def _value(rules: Rules | None, is_secret: bool) -> dict[str, object]:
     if rules is None or rules.kind in _NOT_SCALAR:
         return {}
     facts: dict[str, object] = {
         "range": rules.range.stated(),
         "length": rules.length.stated(),
         "utf8_length": rules.utf8_length.stated(),
-        "keys": _value(rules.keys),
-        "values": _value(rules.values),
+        "keys": _value(rules.keys, is_secret),
+        "values": _value(rules.values, is_secret),
     }
     if rules.kind != "bytes":
         for key, values in ("allowed", rules.allowed), ("refused", rules.refused):
@@ -62,4 +74,6 @@ def _value(rules: Rules | None) -> dict[str, object]:
     if facts and rules.zero_passes:
         facts["zero_passes"] = True
     is_number = rules.kind not in ("string", "bytes", "repeated", "map")
+    if is_number and is_secret:
+        facts["secret"] = True
     return {"type": rules.kind, **facts} if facts or is_number else {}

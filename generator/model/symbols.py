@@ -98,9 +98,10 @@ ASYNC_ITERABLE, ASYNC_ITERATOR, ITERABLE, ITERATOR, MAPPING = (
 )
 SELF = Annotation("typing", "Self")
 DATETIME, TIMEDELTA = (Annotation("datetime", n) for n in ("datetime", "timedelta"))
-BUILDER, JSON_VALUE, LIST_LIKE, MESSAGE, NUMBER_ARRAY, REPEATED = (
+ANY_MESSAGE, BUILDER, JSON_VALUE, LIST_LIKE, MESSAGE, NUMBER_ARRAY, REPEATED = (
     Annotation(".", name)
     for name in (
+        "AnyMessage",
         "Builder",
         "JsonValue",
         "ListLike",

@@ -15,7 +15,7 @@ EXTRA_MEMBERS = {
 """Methods that come from a base class of the support code."""
 
 ALSO_ACCEPTS = {
-    _GOOGLE + "Any": s.MESSAGE | s.BUILDER,
+    _GOOGLE + "Any": s.ANY_MESSAGE | s.BUILDER,
     _GOOGLE + "BoolValue": s.BOOL,
     _GOOGLE + "BytesValue": s.BYTES,
     _GOOGLE + "DoubleValue": s.FLOAT,

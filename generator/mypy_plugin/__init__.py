@@ -7,9 +7,10 @@ imports neither the package nor protobuf, and passes over a class without one.
 from collections.abc import Callable
 from functools import partial
 
+from mypy import errorcodes
 from mypy.nodes import ARG_NAMED, ARG_POS, TypeInfo
 from mypy.plugin import FunctionContext, MethodContext, Plugin
-from mypy.types import Type
+from mypy.types import Instance, Type, get_proper_type
 
 from .. import __version__ as __version__  # mypy drops its cache when this changes.
 from .calls import Argument, Call
@@ -19,10 +20,31 @@ _Context = FunctionContext | MethodContext
 _Hook = Callable[[_Context], Type]
 
 
+_TAKE_TWO_OF_A_KIND = ("diff", "overlay", "changed_fields", "update_fields")
+
+
+def _require_one_class(function: str, context: _Context) -> Type:
+    """By their signatures alone, any two messages would do, as both are a `Message`."""
+    match [get_proper_type(types[0]) for types in context.arg_types[:2] if types]:
+        case [Instance(type=first), Instance(type=second)] if first is not second:
+            if all(_is_message(info) and info.is_final for info in (first, second)):
+                names = f'"{first.name}" and "{second.name}"'
+                text = f'"{function}" takes two messages of one class, not {names}'
+                context.api.fail(text, context.args[1][0], code=errorcodes.ARG_TYPE)
+    return context.default_return_type
+
+
+def _is_message(info: TypeInfo) -> bool:
+    return any(base.name == "Message" for base in info.mro[1:])
+
+
 class _Checks(Plugin):
     leaves_to_run_time = False
 
     def get_function_hook(self, fullname: str) -> _Hook | None:
+        module, _, function = fullname.rpartition(".")
+        if function in _TAKE_TWO_OF_A_KIND and ".protobuilders." in f"{module}.":
+            return partial(_require_one_class, function)
         facts = self._facts(fullname)
         return partial(self._keywords, facts) if facts else None
 

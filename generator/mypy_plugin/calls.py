@@ -107,7 +107,7 @@ class Call:
         ):
             problem = "takes a number, not a bool" * constants.is_number(facts)
         elif value is not None and constants.is_of_type(value, facts):
-            problem = constants.overflow(value, facts["type"]) or ""
+            problem = constants.overflow(value, facts) or ""
             if not problem:
                 broken = constants.broken_rules(value, facts)
                 self._broken(subject, broken, argument.expression)

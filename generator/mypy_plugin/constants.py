@@ -80,16 +80,17 @@ def is_of_type(value: Constant, facts: Facts) -> bool:
     return isinstance(value, _PYTHON.get(facts.get("type", ""), ()))
 
 
-def overflow(value: Constant, kind: str) -> str | None:
+def overflow(value: Constant, facts: Facts) -> str | None:
     """The end of a sentence about the field, if its type cannot hold the value."""
+    kind = facts["type"]
     if isinstance(value, str | bytes):
         return None
     if kind in INTEGERS:
         if INTEGERS[kind].admits(value):
             return None
-        return f"({kind}) holds {INTEGERS[kind].words()}, not {_spell(value)}"
+        return f"({kind}) holds {INTEGERS[kind].words()}, not {_given(value, facts)}"
     if math.isinf(_stored(value, kind)) and abs(value) != math.inf:
-        return f"({kind}) cannot hold {_spell(value)}"
+        return f"({kind}) cannot hold {_given(value, facts)}"
     return None
 
 
@@ -106,7 +107,7 @@ def broken_rules(value: Constant, facts: Facts) -> Iterator[str]:
             yield from _outside(size, facts.get("utf8_length", {}), "utf8")
         is_allowed, is_refused, got = value in allowed, value in refused, ""
     else:
-        number, got = _stored(value, kind), f", not {_spell(value)}"
+        number, got = _stored(value, kind), f", not {_given(value, facts)}"
         stated = facts.get("range", {})
         bounds = Bounds(**{name: _stored(n, kind) for name, n in stated.items()})
         if not bounds.admits(number):
@@ -142,6 +143,10 @@ def _stored(number: Number, kind: str) -> Number:
         return float(number) if kind == "double" else number
     except OverflowError:
         return math.inf
+
+
+def _given(value: Number, facts: Facts) -> str:
+    return "<redacted>" if facts.get("secret") else _spell(value)
 
 
 def _spell(value: Number | str) -> str:

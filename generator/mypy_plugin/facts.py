@@ -26,6 +26,7 @@ class Facts(TypedDict, total=False):
     zero_passes: bool
     keys: "Facts"
     values: "Facts"
+    secret: bool  # errors must not show its value
     oneof: str
     deprecated: str  # the field's full name
     name: str  # its proto name, if any of its Python names is irregular

@@ -4,7 +4,7 @@ import json
 import os
 import stat
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -103,17 +103,11 @@ def reserved(root: Path, *, create: bool) -> Iterator[None]:
     if os.path.lexists(root) and not root.is_dir():
         raise InputError(f"{root}: the output must be a folder")
     new = [path for path in (root, *root.parents) if create and not path.exists()]
-    handle = None
     try:
         if create:
             root.mkdir(parents=True, exist_ok=True)
-        if os.name == "posix" and root.exists():
-            import fcntl
-
-            handle = os.open(root, os.O_RDONLY)
-            with suppress(OSError):  # Some network file systems have no locks.
-                fcntl.flock(handle, fcntl.LOCK_EX if create else fcntl.LOCK_SH)
-        yield
+        with locked(root, shared=not create):
+            yield
     except BaseException as error:
         with suppress(OSError):
             for path in new:
@@ -121,6 +115,16 @@ def reserved(root: Path, *, create: bool) -> Iterator[None]:
         if isinstance(error, OSError) and error.errno and not error.filename:
             error.filename = root  # A full disk names no file.
         raise
-    finally:
-        if handle is not None:
-            os.close(handle)
+
+
+@contextmanager
+def locked(folder: Path, *, shared: bool = False) -> Iterator[None]:
+    """Waits for other runs to leave a folder. The lock ends with the process."""
+    with ExitStack() as stack:
+        # There are no locks on Windows, nor on some network file systems.
+        with suppress(ImportError, OSError):
+            import fcntl
+
+            stack.callback(os.close, handle := os.open(folder, os.O_RDONLY))
+            fcntl.flock(handle, fcntl.LOCK_SH if shared else fcntl.LOCK_EX)
+        yield

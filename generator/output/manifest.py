@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,6 +12,8 @@ from ..errors import InputError
 
 NAME = ".protobuilders.json"
 VERSION = 1
+EDITED_FOLDER = ".protobuilders-edited"
+"""Where a file that was edited by hand is kept when a run replaces it."""
 
 
 class Kind(NamedTuple):
@@ -59,6 +62,17 @@ def is_inside(name: str) -> bool:
 def dumps(files: Mapping[str, str], **notes: object) -> str:
     content = {"version": VERSION, **notes, "files": dict(sorted(files.items()))}
     return json.dumps(content, indent=2) + "\n"
+
+
+def source_of(file: str) -> Path | None:
+    """The Python config from which `build` wrote a file, if it did."""
+    path = Path(file).resolve()
+    for folder in path.parents:
+        if (folder / FLEET.manifest).is_file():
+            name = path.relative_to(folder).as_posix()
+            if source := read(folder / FLEET.manifest).configs.get(name):
+                return Path(os.path.relpath(folder / source))
+    return None
 
 
 def read(path: Path) -> Listing:

@@ -27,9 +27,11 @@ def summary(
 
 def notes(root: Path, changes: Changes) -> Iterator[str]:
     """What a run did about files that somebody had edited."""
-    for name, reason in sorted(changes.differing.items()):
-        if reason == EDITED:
-            yield f"{root / name}: was edited by hand, and has been generated again"
+    for name, copy in sorted(changes.put_aside.items()):
+        yield (
+            f"{root / name}: was edited by hand, and has been generated again;"
+            f" the edited file is now {copy}"
+        )
     for name in changes.stale_but_edited:
         yield f"{root / name}: is no longer generated, but is kept as it was edited"
 

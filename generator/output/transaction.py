@@ -47,6 +47,13 @@ class Transaction:
             self._stage.mkdir(exist_ok=True)
         self._staged[name] = self._stage / f"new-{len(self._staged)}"
         self._staged[name].write_bytes(data)
+        if self._folder.digest(
+            name
+        ):  # An output with secrets may have been locked down.
+            status = (self._root / name).stat()
+            with suppress(OSError, AttributeError):
+                os.chown(self._staged[name], status.st_uid, status.st_gid)
+            shutil.copymode(self._root / name, self._staged[name])
 
     def commit(self, listing: manifest.Listing, remove: Iterable[str]) -> None:
         """Swaps in what is staged; `listing` is the new manifest."""

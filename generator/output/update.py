@@ -1,5 +1,6 @@
 """Compares new files with the output folder, and writes or reports it."""
 
+import shutil
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
@@ -28,6 +29,8 @@ class Changes:
     differing: dict[str, str] = field(default_factory=dict)  # path: reason
     stale: list[str] = field(default_factory=list)
     stale_but_edited: list[str] = field(default_factory=list)
+    # By path, where a copy of each edited file was put before it was replaced.
+    put_aside: dict[str, Path] = field(default_factory=dict)
     # By path, the first few files that differ; only `checking` fills it.
     samples: dict[str, bytes] = field(default_factory=dict)
     # In a package, the files of each task, for the next run to skip it.
@@ -81,6 +84,9 @@ def writing(root: Path, kind: manifest.Kind) -> Iterator[Comparison]:
             yield comparison
             listing = comparison.finish()
             _refuse_foreign(folder, comparison.changes)
+            for name, reason in comparison.changes.differing.items():
+                if reason == EDITED:
+                    comparison.changes.put_aside[name] = _put_aside(folder, name)
             transaction.commit(listing, comparison.changes.stale)
         if comparison.changes.results is not None:
             folder.remember(comparison.changes.results)
@@ -148,6 +154,18 @@ def _difference(
         if (folder.root / twin).samefile(folder.root / name):
             return OUTDATED
     return None if found == digest else FOREIGN
+
+
+def _put_aside(folder: Folder, name: str) -> Path:
+    """Copies an edited file to a folder that git ignores. No copy replaces another."""
+    copy = f"{manifest.EDITED_FOLDER}/{str(folder.digest(name))[:8]}/{name}"
+    ignore = f"{manifest.EDITED_FOLDER}/.gitignore"
+    if obstacle := folder.obstacle(copy) or folder.obstacle(ignore):
+        raise InputError(obstacle)
+    (folder.root / copy).parent.mkdir(parents=True, exist_ok=True)
+    (folder.root / ignore).write_text("*\n")
+    shutil.copy2(folder.root / name, folder.root / copy)
+    return folder.root / copy
 
 
 def _refuse_foreign(folder: Folder, changes: Changes) -> None:

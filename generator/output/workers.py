@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
+from ..signals import STOP_SIGNALS
 from .progress import Progress
 
 if TYPE_CHECKING:
@@ -102,7 +103,7 @@ def _ctrl_c_postponed() -> Iterator[None]:
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
     try:
         yield
     finally:
@@ -110,7 +111,8 @@ def _ctrl_c_postponed() -> Iterator[None]:
 
 
 def _work(pipe: "Connection") -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    for number in STOP_SIGNALS:  # The parent handles these.
+        signal.signal(number, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     try:
         while True:

@@ -23,6 +23,8 @@ class Imports(Spelled):
         self._standard: dict[str, list[str]] = defaultdict(list)
         self._support: dict[str, list[str]] = defaultdict(list)
         self._generated: dict[str, list[str]] = defaultdict(list)
+        self.annotation_imports: dict[str, str] = {}
+        """The `module:class` of each generated class that is imported, by its spelling."""
 
     def _spell(self, symbol: Annotation) -> str:
         module, name = symbol.module, symbol.name
@@ -59,6 +61,7 @@ class Imports(Spelled):
         if (f"proto{source}", name) not in self._spellings:
             spelling = self._take(f"proto{source}", name)
             self._generated[source].append(_alias(name, spelling))
+            self.annotation_imports[spelling] = f"{source}:{name}"
         return self._spellings[f"proto{source}", name]
 
     def _take(self, module: str, name: str) -> str:

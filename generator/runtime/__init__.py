@@ -35,7 +35,7 @@ from ._core.unknown import (
 )
 from ._errors import DecodeError, UninitializedError
 from ._exports import lazy as _lazy
-from ._typing import JsonValue, ListLike, Repeated
+from ._typing import AnyMessage, JsonValue, ListLike, Repeated
 
 if TYPE_CHECKING:
     from ._rules.checker import validate, violations
@@ -70,6 +70,7 @@ else:
 
 
 __all__ = [
+    "AnyMessage",
     "Builder",
     "Change",
     "DecodeError",

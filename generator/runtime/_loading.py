@@ -1,5 +1,6 @@
 """Work that is done on first use, safely beside threads and `os.fork`."""
 
+import builtins
 import functools
 import importlib
 import os
@@ -7,7 +8,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import ModuleType
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -56,6 +57,24 @@ def needed(feature: str, package: str) -> Iterator[None]:
     except ImportError as error:
         text = f"{feature} needs {package}: pip install {package}"
         raise ImportError(text, name=error.name) from error
+
+
+def import_for_annotations(namespace: dict[str, Any], names: dict[str, str]) -> None:
+    """Lets `typing.get_type_hints` find what a module imports only for type checkers.
+
+    `names` maps each name to its `module` or `module:attribute`. Annotations are
+    evaluated with the module's builtins, so those import a name when it is asked for.
+    """
+
+    def find(name: str) -> object:
+        if name not in names:
+            return vars(builtins)[name]
+        module, _, attribute = names[name].partition(":")
+        found = importlib.import_module(module, namespace["__package__"])
+        return getattr(found, attribute) if attribute else found
+
+    namespace["__builtins__"] = fallback = OnDemand(find)
+    fallback["__import__"] = builtins.__import__  # C code looks it up directly.
 
 
 class OnDemand(dict[K, V]):

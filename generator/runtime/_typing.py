@@ -47,9 +47,22 @@ class Pb2Message(Protocol):
     def SerializeToString(self) -> bytes: ...
 
 
+class AnyMessage(Protocol):
+    """A message of any generated package, or of a `_pb2` module. An `Any` packs it."""
+
+    @property
+    def DESCRIPTOR(self) -> object: ...
+
+    # With a method, a message's class does not pass for a message.
+    def __deepcopy__(self, memo: None, /) -> object: ...
+
+
 if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer as ReadableBuffer
+
     _Assignable = Any
 else:
+    ReadableBuffer = bytes | bytearray | memoryview
     _Assignable = object
 
 

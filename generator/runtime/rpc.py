@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ParamSpec, Protocol, Self, TypeAlias, Typ
 from ._grpc.clients import without_waiting
 from ._grpc.reflection import enable_reflection
 from ._grpc.status import error_details, error_status
+from ._loading import import_for_annotations
 
 if TYPE_CHECKING:
     import grpc
@@ -92,3 +93,6 @@ def future(
     """
     started: ResponseFuture[T] = without_waiting(method)(*args, **kwargs)
     return started
+
+
+import_for_annotations(globals(), {"grpc": "grpc"})

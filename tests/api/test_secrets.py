@@ -55,7 +55,7 @@ def test_what_is_asked_for_is_kept():
     change = pb.diff(SAFE, OTHER)[0]
     assert (change.old, change.new) == ("hunter2", "hunter3")
     assert str(change) == "code: <redacted> -> <redacted>"
-    for text in (str(SAFE), SAFE.to_json(), pb.to_source(SAFE)):
+    for text in (SAFE.to_text(), SAFE.to_json(), pb.to_source(SAFE)):
         assert text.count("hunter2") == 3
 
 
@@ -198,3 +198,33 @@ def test_a_missing_field_under_a_secret_key():
     builder.parts_builder("hunter2")
     with pytest.raises(pb.UninitializedError, match=r": parts\[<redacted>\]\.serial$"):
         builder.build()
+
+
+def test_str_is_the_text_format_without_secrets():
+    vault = Vault(safes=[SAFE, Safe(owner="you")])
+    assert str(vault) == str(vault.to_builder())
+    assert str(WellKnown(any_by_name={"k": vault})).splitlines() == [
+        "any_by_name {",
+        '  key: "k"',
+        "  value {",
+        "    [type.googleapis.com/kinds.Vault] {",
+        "      safes {",
+        '        owner: "me"',
+        "        code: <redacted>",
+        "        plan: <redacted>",
+        "        pins: <redacted>",
+        "      }",
+        "      safes {",
+        '        owner: "you"',
+        "      }",
+        "    }",
+        "  }",
+        "}",
+    ]
+
+
+def test_an_any_of_an_unknown_type_may_hold_a_secret():
+    from job_pb.demo.job import Job
+
+    job = Job(typed_config=SAFE)
+    assert "hunter" not in f"{job} {job!r}" and "hunter" in job.to_text()

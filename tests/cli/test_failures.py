@@ -144,3 +144,21 @@ def test_bad_input_leaves_the_old_output(versions, refused):
     restore()
     refused(write("new-protos", {"a.proto": "message {"}))
     assert snapshot() == versions["old"]
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_request_to_stop_is_rolled_back(cli, versions, monkeypatch, number):
+    restore()
+    replace = os.replace
+
+    def stop_twice():
+        monkeypatch.setattr(
+            os,
+            "replace",
+            lambda *paths: (os.kill(os.getpid(), number), replace(*paths)),
+        )
+        os.kill(os.getpid(), number)
+
+    monkeypatch.setattr(os, "replace", fail_at_rename(6, stop_twice))
+    cli("new.binpb", "--no-docs", expect=128 + number)
+    assert snapshot() == versions["old"]

@@ -177,7 +177,7 @@ def test_check_shows_edits_and_losses_and_a_run_repairs_them(cli):
     assert "\n-mine = 1\n" in report
     assert f"{INIT}: edited by hand\n{STALE}: missing\n" in report
     assert f"{INIT}: was edited by hand" in cli("shop.binpb").err
-    assert tree() == good
+    assert {k: v for k, v in tree().items() if "-edited/" not in k} == good
 
 
 def test_check_creates_no_folder(cli):
@@ -253,4 +253,4 @@ def test_a_name_that_changes_only_in_case(cli):
     del files["__init__.py"]
     (OUT / MANIFEST).write_text(json.dumps({"version": 1, "files": files}))
     cli("shop.binpb")
-    assert tree() == good
+    assert {k: v for k, v in tree().items() if "-edited/" not in k} == good

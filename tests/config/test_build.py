@@ -7,7 +7,7 @@ import pytest
 from google.protobuf import json_format, text_format
 
 from tests.official import Official, compile_schema
-from tests.support import SCHEMAS, read_tree
+from tests.support import SCHEMAS, read_tree, succeed
 
 pytestmark = pytest.mark.usefixtures("no_mypy")
 
@@ -165,3 +165,20 @@ def test_line_ends_count_in_a_binary_file(build):
 def test_what_cannot_be_built(build, what, expected):
     code, lines = build({"src/single.py": "config = 1", "src/a.json": "{}"}, what)
     assert code == 1 and expected in lines[0] and not OUT.exists()
+
+
+def test_an_edited_output_is_put_aside(build):
+    build({"src/f.py": fleet("'a.json': Job()")})
+    copies = []
+    for edit in ("first", "second"):
+        (OUT / "a.json").write_text(edit)
+        (OUT / "a.json").chmod(0o600)
+        code, (note, _) = build()
+        copies.append(Path(note.partition("the edited file is now ")[2]))
+    assert [copy.read_text() for copy in copies] == ["first", "second"]
+    assert {path.stat().st_mode & 0o777 for path in [*copies, OUT / "a.json"]} == {
+        0o600
+    }
+    succeed("git", "init", "-q", OUT)
+    status = succeed("git", "status", "--porcelain", "-uall", cwd=OUT)
+    assert status.split() == ["??", MANIFEST, "??", "a.json"]

@@ -193,15 +193,9 @@ def test_a_policy_is_type_checked(config):
 @pytest.mark.parametrize(
     "type, name, text, expected",
     [
-        ("Job", "a.yaml", "replicas: 0644", "a.yaml:1:11: warning: replicas:"),
+        ("Job", "a.yaml", "replicas: 1_000", "a.yaml:1:11: warning: replicas:"),
         ("Job", "a.yaml", "timeout: {seconds: 5}", "a.yaml:1:10: warning: timeout:"),
         ("Login", "a.txtpb", 'user: "u" realm: "old"', "a.txtpb:1:11: warning:"),
-        (
-            "Job",
-            "a.txtpb",
-            'name: "a"\ntyped_config { type_url: "x/no.Such" }',
-            "a.txtpb:2:1: warning: typed_config: is not checked",
-        ),
     ],
 )
 def test_warnings_fail_only_if_strict(config, type, name, text, expected):
@@ -238,9 +232,8 @@ def test_a_folder(config, no_mypy):
         "README.md": "",
         "package.json": "{}",
     }
-    code, (warning, summary) = config("check c c/a.py", files)
-    assert warning.startswith("c/package.json: warning: is not checked; name its")
-    assert (code, summary) == (0, "4 files (2 configs) checked, no errors, 1 warning.")
+    summary = "4 files (2 configs) checked, no errors; 1 file of no known type skipped."
+    assert config("check c c/a.py", files) == (0, [summary])
     assert not Path("c/ran").exists()
     assert "must define `config` or `configs`" in config("check c/star.py")[1][0]
     assert config("check src") == (1, ["found no config in src"])
@@ -279,3 +272,64 @@ def test_each_folder_is_checked_with_its_own_neighbours(config):
     code, (first, second, summary) = config("check c", files)
     assert first.startswith("c/a/broken.py:1:") and second.startswith("c/b/x.py:4:")
     assert (code, summary) == (1, "2 of 3 files failed.")
+
+
+LOGIN = "# proto-message: demo.extras.Login\nuser: u\n"
+
+
+def test_a_files_own_header_wins(config, no_mypy):
+    files = {"job.yaml": "replicas: 1", "login.yaml": LOGIN}
+    files["port.py"] = "from app.pb.demo.rules import Port\nconfig = Port(number=1)"
+    assert config("check c --type Job", files) == (0, ["3 files checked, no errors."])
+
+
+@pytest.mark.parametrize(
+    "name, content, expected",
+    [
+        ("a.txtpb", "replicas: 1", "c/a.txtpb: name its message"),
+        ("a.yaml", f"%YAML 1.2\n---\n{LOGIN}usr: u", "has no field 'usr'"),
+        ("a.yaml", f"--- # Mine.\r{LOGIN}usr: u", "has no field 'usr'"),
+        ("a.yaml", LOGIN.encode("utf-16"), "c/a.yaml:1:1: not UTF-8"),
+        ("a.yaml", LOGIN.encode("utf-16-be"), "c/a.yaml:1:1: not UTF-8"),
+        ("a.cfg", f"# proto-file: a.proto\n{LOGIN}", "expected a string in quotes"),
+        ("a.py", "config = 1".encode("utf-16"), "c/a.py: not UTF-8"),
+    ],
+)
+def test_no_config_in_a_folder_goes_unchecked(config, name, content, expected):
+    code, lines = config("check c", {"good.yaml": LOGIN, name: content})
+    assert code == 1 and expected in lines[0] and lines[-1] == "1 of 2 files failed."
+
+
+def test_what_a_folder_skips_is_named_or_counted(config):
+    files = {"good.txtpb": "replicas: 1", "a.cfg": "replicas: }"}
+    code, (note, summary) = config("check c --from text --type Job", files)
+    assert code == 0 and note.startswith("c/a.cfg: note: is skipped")
+    assert summary == "1 file checked, no errors; 1 file of no known type skipped."
+    Path("c/link").symlink_to(Path("src").absolute())
+    assert config("check c --type Job")[1][0].startswith("c/link: warning: is a link")
+
+
+@pytest.mark.parametrize(
+    "name, content",
+    [
+        ("a.txtpb", 'typed_config { type_url: "x/demo.job.Gpuu" }'),
+        ("a.binpb", b"\x9a\x01\x11\x0a\x0fx/demo.job.Gpuu"),
+        ("a.yaml", "typed_config: {'@type': x/demo.job.Gpuu, count: 1}"),
+        (
+            "a.py",
+            IMPORT + "from app.pb.google.protobuf import Any\n"
+            "config = Job(typed_config=Any(type_url='x/demo.job.Gpuu'))",
+        ),
+    ],
+)
+def test_an_any_of_an_unknown_type_fails(config, no_mypy, name, content):
+    code, lines = config(f"check c/{name} --type Job", {name: content})
+    assert code == 1 and "did you mean 'demo.job.Gpu'?" in lines[0]
+    assert config(f"check c/{name} --type Job --allow demo.job.Gpuu")[0] == 0
+    assert config(f"check c/{name} --type Job --allow other.Type")[0] == 1
+
+
+def test_settings_in_utf_16(config, monkeypatch):
+    config("check c/a.yaml", {"pyproject.toml": "[project]".encode("utf-16")})
+    monkeypatch.chdir("c")
+    assert config("check .") == (1, ["pyproject.toml: not UTF-8; save it as UTF-8"])

@@ -2,11 +2,14 @@
 
 import itertools
 import json
+import os
 import re
 import sys
 from pathlib import Path
 
 import pytest
+
+from tests.support import run
 
 JOB = "app.pb.demo.job.Job"
 IMPORT = "from app.pb.demo.job import Job\n"
@@ -182,10 +185,12 @@ def test_standard_output_and_other_suffixes(config):
     assert config(line, {"a.config": '{"seed":1}'}) == (0, ["{", '  "seed": "1"', "}"])
 
 
-def test_check_points_out_unknown_fields(config):
-    code, lines = config("check c/a.pb --type demo.job.Job", {"a.pb": b"\xf8\6\1"})
-    assert code == 0
-    assert lines[0] == "c/a.pb: warning: has fields unknown to its schema: 111"
+def test_check_fails_on_unknown_fields(config):
+    line = "check c/a.pb --type demo.job.Job"
+    code, lines = config(line, {"a.pb": b"\xf8\6\1"})
+    assert code == 1
+    assert lines[0] == "c/a.pb: has fields unknown to its schema: 111 [unknown_fields]"
+    assert config(f"{line} --allow unknown_fields")[0] == 0
 
 
 COMMENTED = """\
@@ -228,7 +233,7 @@ def test_an_output_without_comments_is_current(config):
 def test_overlays_apply_in_order_and_before_assignments(config):
     files = {
         "a.json": '{"name": "a", "timeout": "0.25s", "preemptible": true, "seed": 1}',
-        "one.cfg": "timeout: 2s\npreemptible: false\nreplicas: 010\n",
+        "one.cfg": "timeout: 2s\npreemptible: false\nreplicas: 1_0\n",
         "two.py": IMPORT + "config = Job(replicas=2, name='two')",
     }
     line = f"convert c/a.json -o - --to json --type {JOB} --no-check --format yaml"
@@ -337,3 +342,18 @@ def test_schema(config):
     )
     schema = json.loads(Path("c/s/port.json").read_text())
     assert schema["$comment"].startswith("demo.rules.Port.")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a limit on the size of files")
+def test_a_full_disk_under_mypys_cache(app, tmp_path):
+    (file := tmp_path / "a.py").write_text("configs = {}")
+    code = (
+        "import resource, sys; from generator.config.cli import main;"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000)); sys.exit(main())"
+    )
+    arguments = "build", file, "--out", tmp_path / "out"
+    cache = {"MYPY_CACHE_DIR": str(tmp_path / "cache")}
+    result = run(sys.executable, "-c", code, *arguments, cwd=app, env=cache)
+    (line,) = result.stderr.splitlines()
+    assert result.returncode == 1
+    assert line.startswith(f"{tmp_path}/cache/protobuilders: cannot write mypy's cache")

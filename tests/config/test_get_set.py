@@ -1,8 +1,14 @@
 """`get` and `set`."""
 
+import os
+import signal
+from functools import partial
 from pathlib import Path
 
 import pytest
+import yaml
+
+from tests.support import read_tree
 
 FILES = {
     "a.yaml": """\
@@ -161,3 +167,75 @@ def test_set_keeps_a_secret_and_get_gives_it(config):
 def test_set_refuses_python(config):
     code, (line,) = config("set c/a.py name=b", {"a.py": ""})
     assert code == 1 and "edits data files" in line
+
+
+@pytest.mark.parametrize(
+    "assignments, expected",
+    [
+        ("volumes[0].path=/b volumes[1].path=/c", ["/b  # first", "/c  # second"]),
+        ("volumes[0].path=/b volumes[1].path=/a", ["/b  # first", "/a  # second"]),
+        ("volumes[0].path=/b volumes[1]=null", ["/b  # first"]),
+        ("volumes[0]=null volumes[0].path=/a", ["/a  # second"]),
+        (
+            "volumes[1]=null 'volumes+={path: /b}' volumes[0].path=/c",
+            ["/c  # first", "/b"],
+        ),
+    ],
+)
+def test_a_comment_stays_on_the_element_that_the_path_named(
+    config, assignments, expected
+):
+    text = "volumes:\n- path: /a  # first\n- path: /b  # second\n"
+    assert config(f"set c/a.yaml {assignments} --type Job", {"a.yaml": text})[0] == 0
+    lines = Path("c/a.yaml").read_text().splitlines()
+    assert lines[1:] == [f"- path: {line}" for line in expected]
+
+
+def test_set_refuses_what_is_not_to_be_edited(config, no_mypy):
+    fleet = "from app.pb.demo.job import Job\nconfigs = {'x/a.json': Job(name='a')}"
+    config("build c/fleet.py --out c/out", {"fleet.py": fleet, "b.yaml": "name: b"})
+    Path("c/b.yaml").chmod(0o444)
+    before = read_tree(Path("c"))
+    assert config("set c/out/x/a.json name=x --type Job") == (
+        1,
+        ["c/out/x/a.json: `build` wrote it from c/fleet.py; change that instead"],
+    )
+    assert config("set c/b.yaml name=x --type Job") == (
+        1,
+        ["c/b.yaml: The file is read-only"],
+    )
+    assert read_tree(Path("c")) == before
+
+
+def in_child(action):
+    """Forks, since twenty new interpreters would take most of the suite's time."""
+    if not (child := os.fork()):
+        try:
+            os._exit(action())
+        finally:
+            os._exit(3)
+    return child
+
+
+def set_port(name):
+    from generator.config.cli import main
+
+    return main(["set", "c/a.yaml", f'ports["{name}"]=1', "--type", "Job"])
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs fork and locks")
+@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
+def test_concurrent_edits_take_turns_and_a_killed_one_does_no_harm(config):
+    config("set c/a.yaml name=a --type Job", {"a.yaml": "# Mine.\nreplicas: 1\n"})
+
+    def die_while_writing():
+        os.replace = lambda *paths: os.kill(os.getpid(), signal.SIGKILL)
+        return set_port("killed")
+
+    children = [in_child(partial(set_port, f"p{n}")) for n in range(10)]
+    killed = in_child(die_while_writing)
+    children += [in_child(partial(set_port, f"p{n}")) for n in range(10, 20)]
+    assert [os.waitpid(child, 0)[1] for child in children] == [0] * 20
+    assert os.waitstatus_to_exitcode(os.waitpid(killed, 0)[1]) == -signal.SIGKILL
+    data = yaml.safe_load(text := Path("c/a.yaml").read_text())
+    assert data["ports"] == {f"p{n}": 1 for n in range(20)} and "# Mine." in text

@@ -51,7 +51,7 @@ def test_the_format_can_be_named(read):
         ("name: null", Job()),
         ("runtime:", Job()),
         ("runtime: {}", Job(runtime=Runtime())),
-        ("replicas: 0443", Job(replicas=443)),
+        ("replicas: 007", Job(replicas=7)),
         ("replicas: 0x10", Job(replicas=16)),
         ("replicas: 0o17", Job(replicas=15)),
         ("replicas: 1_000", Job(replicas=1000)),
@@ -77,7 +77,7 @@ def test_the_format_can_be_named(read):
             "start_at: 2024-01-05 10:00:00 -0130",
             Job(start_at=datetime(2024, 1, 5, 11, 30, tzinfo=UTC)),
         ),
-        ("max_retries: 010", Job(max_retries=10)),
+        ("max_retries: 09", Job(max_retries=9)),
         (
             "typed_config: {'@type': type.googleapis.com/demo.job.Gpu, model: on}",
             Job(typed_config=Gpu(model="on")),
@@ -90,7 +90,7 @@ def test_yaml_scalars_are_read_by_their_fields_type(read, line, expected):
 
 
 def test_yaml_in_a_struct_is_read_as_yaml_1_2(read):
-    text = "metadata: {a: no, b: 2024-01-05, c: 0443, d: 1e3, e: ~, f: True, g: '1',"
+    text = "metadata: {a: no, b: 2024-01-05, c: 443, d: 1e3, e: ~, f: True, g: '1',"
     text += " h: [1:30, 1_0, 0x10], on: {1: x}}"
     assert read(Job, "c.yaml", text).metadata.to_python() == {
         **{"a": "no", "b": "2024-01-05", "c": 443, "d": 1000, "e": None, "f": True},

@@ -68,9 +68,9 @@ def test_the_rules(patch, changes, suffix, tmp_path):
         ),
         ("a.txtpb", "replicas: 0 args: []", {"replicas": 0, "args": []}),
         ("a.json", '{"args": [], "seed": null}', {"args": [], "seed": None}),
-        ("a.yaml", "runtime:\ngit: null\nmounts: {}", {"runtime": None}),
+        ("a.yaml", "runtime: ~\ngit: null\nmounts: {}", {"runtime": None}),
         ("a.yaml", "ports: {http: null, ftp: null}", {"ports": {}}),
-        ("a.yaml", "mounts:\n  d:\n", {"mounts": {"e": Volume(path="/e")}}),
+        ("a.yaml", "mounts:\n  d: null\n", {"mounts": {"e": Volume(path="/e")}}),
         (
             "a.yaml",
             "metadata: {a: {b: null}, d: ~}",
@@ -111,8 +111,8 @@ def fleet(names, size=0):
         ("abc", "xyb", "aXYBc"),
         ("abc", "xcyaz", "YAbXCZ"),
         ("aab", "b", "aaB"),
-        ("abc", "xx", "XX"),
-        ("abc", "b ", "B "),
+        ("a c", "xx", "XX"),
+        ("aac", "b ", "B "),
         ("abc", "", "abc"),
     ],
 )

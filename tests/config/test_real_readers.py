@@ -103,7 +103,7 @@ def test_text_that_loads_and_protoc_refuses(read, text, expected, flaw):
         ("timeout: {seconds: 5}", Job(timeout=timedelta(seconds=5)), "write 5s"),
         ("max_retries: {value: 1024}", Job(max_retries=1024), "write 1024"),
         ("volumes: {path: a}", Job(volumes=[Volume(path="a")]), "in [ ]"),
-        ("replicas: 0644", Job(replicas=644), "write 644, or 420 for the octal"),
+        ("replicas: 089", Job(replicas=89), "write 89"),
         ("replicas: 0o17", Job(replicas=15), "write 15"),
         ("max_retries: 1_000", Job(max_retries=1000), "write 1000"),
         ("learning_rate: .inf", Job(learning_rate=math.inf), 'write "Infinity"'),

@@ -52,7 +52,7 @@ def test_each_path_has_its_value_and_place(format):
 
 
 def test_a_patch_tells_its_nulls():
-    text = "name:\nargs: []\nports: {a: null, b: 0}"
+    text = "name: ~\nargs: []\nports: {a: null, b: 0}"
     fields = read(Job.DESCRIPTOR, text, "yaml", "c", patch=True).root.children
     assert [spot.is_null for spot in fields.values()] == [True, False, False]
     assert [spot.is_null for spot in fields["ports"].children.values()] == [True, False]

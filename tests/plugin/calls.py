@@ -5,6 +5,7 @@ import enum
 import warnings
 from typing import Any, Final
 
+from limits_pb import protobuilders as pb
 from limits_pb.limits import Buf, Chosen, Disabled, Pgv, Plain, Port
 
 LIMIT: Final = 70000
@@ -80,6 +81,18 @@ _ONEOF = '"port" and "path" are both in oneof "source" of "Plain"; give only one
 
 # Each is also run: those with a complaint raise, and the others do not.
 TYPES = {
+    "Plain(pin=-7771)": '"Plain.pin" (uint32) holds 0 to 4294967295, not <redacted>',
+    **{
+        call: f'"{call[3:].partition("(")[0]}" takes two messages of one class,'
+        ' not "Plain" and "Port"'
+        for call in (
+            "pb.diff(Plain(), Port())",
+            "pb.overlay(Plain(), Port())",
+            "pb.changed_fields(Plain(), Port())",
+            "pb.update_fields(Plain(), Port(), [])",
+        )
+    },
+    "pb.overlay(Plain(), Plain())": "",
     "Plain(from_=True)": '"Plain.from_" takes a number, not a bool',
     "Plain(double=FLAG)": '"Plain.double" takes a number, not a bool',
     "Plain(maybe=FLAG or None)": '"Plain.maybe" takes a number, not a bool',

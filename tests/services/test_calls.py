@@ -298,3 +298,16 @@ def test_grpcios_call_options_reach_the_channel(net, is_async):
     options = {"credentials": object(), "wait_for_ready": True, "compression": gzip}
     type(client)(channel).submit(REQUEST, **options)
     assert options.items() <= channel.unary_unary().call_args.kwargs.items()
+
+
+def test_a_mock_of_an_async_client_can_be_awaited():
+    client = unittest.mock.create_autospec(job.SchedulerAsyncClient, instance=True)
+    client.submit.return_value = SubmitResponse(id="1")
+    client.watch.return_value.__aiter__.return_value = [Event(text="done")]
+
+    async def use():
+        events = [event async for event in client.watch(WatchRequest())]
+        return await client.submit(REQUEST), events
+
+    assert asyncio.run(use()) == (SubmitResponse(id="1"), [Event(text="done")])
+    client.submit.assert_awaited_once_with(REQUEST)

@@ -5,23 +5,25 @@
 from collections.abc import Mapping
 from typing import Any
 
+from .._loading import import_for_annotations
 from .._reflect.registry import registry_for
 from .._upb.types import EnumDescriptor, MessageDescriptor
-from .._upb.versions import is_map_entry, is_required
+from .._upb.versions import is_map_entry
 from . import signatures
-from .message import Message
 from .message_types import MessageType
 
 
 def bind(
-    namespace: Mapping[str, object],
+    namespace: dict[str, object],
     file: str,
     renames: Mapping[str, str] | None = None,
     package: str = "",
+    imports: dict[str, str] | None = None,
 ) -> None:
     """`renames` has the Python name, by full name, of all that did not keep its own.
 
     `package` leads from the module's parent to the public package, if they differ.
+    `imports` has the `module:class` of each name that only annotations use.
     """
     registry = registry_for(str(namespace["__name__"]))
     registry.renames.update(renames or {})
@@ -51,8 +53,6 @@ def bind(
         # Not on `Message`, where a checker would let any keyword through.
         cls.replace = signatures.Replace(cls.__type__)
         cls.__signature__ = signatures.CONSTRUCTOR
-        if any(map(is_required, descriptor.fields)):
-            cls.__init__ = _require_keywords
         if descriptor.extensions:
             visit_extensions(vars(cls))
         for enum in descriptor.enum_types:
@@ -70,6 +70,8 @@ def bind(
         visit_extensions(namespace)
     # Published together: another thread may look a class up during this import.
     registry.classes.update(found)
+    if imports:
+        import_for_annotations(namespace, imports)
 
 
 def make_public(cls: type, module: str) -> None:
@@ -77,9 +79,3 @@ def make_public(cls: type, module: str) -> None:
     cls.__module__ = module
     # They are for checkers, and `get_type_hints` would look their names up there.
     cls.__annotations__ = {}
-
-
-def _require_keywords(self: Message, /, **fields: object) -> None:
-    """`__new__` has to take no keywords from a pickle, so this refuses that call."""
-    if not fields:
-        self.__type__.require_keywords(fields)

@@ -5,10 +5,11 @@
 """Ties the classes of a generated module to their descriptors."""
 from collections.abc import Mapping
 
-def bind(namespace: Mapping[str, object], file: str, renames: Mapping[str, str] | None=None, package: str='') -> None:
+def bind(namespace: dict[str, object], file: str, renames: Mapping[str, str] | None=None, package: str='', imports: dict[str, str] | None=None) -> None:
     """`renames` has the Python name, by full name, of all that did not keep its own.
 
     `package` leads from the module's parent to the public package, if they differ.
+    `imports` has the `module:class` of each name that only annotations use.
     """
 
 def make_public(cls: type, module: str) -> None:

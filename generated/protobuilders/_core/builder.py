@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, cast
 
 from .._errors import located, mismatch
 from .._formats import official
+from .._formats.redacted_text import redacted_text
 from .._reflect import writes
-from .._typing import Dynamic
+from .._typing import Dynamic, ReadableBuffer
 from .._upb import binary
 from .._upb.types import RawMessage
 from .drafts import raw_of
@@ -17,8 +18,6 @@ from .message import NOTHING_KEPT, Message, wrap
 from .ties import Held, count_use
 
 if TYPE_CHECKING:
-    from _typeshed import ReadableBuffer
-
     from .message_types import MessageType
 
 _new = object.__new__
@@ -111,10 +110,16 @@ class Builder:
         return f"{self.build_partial()!r}.to_builder()"
 
     def __str__(self) -> str:
-        return official.write_text(raw_of(self))
+        return redacted_text(raw_of(self))
+
+    def __copy__(self) -> Self:
+        return Builder.clone(self)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return Builder.clone(self)
 
     def __getstate__(self) -> tuple[bytes]:
-        return (raw_of(self).SerializePartialToString(),)
+        return (binary.readable_bytes(raw_of(self)),)
 
     def __setstate__(self, state: tuple[bytes]) -> None:
         Builder.__init__(self)

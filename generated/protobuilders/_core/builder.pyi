@@ -4,13 +4,13 @@
 # fmt: off
 """The base class of generated builders."""
 from typing import TYPE_CHECKING, Any, ClassVar, Self
-from .._typing import Dynamic
+from .._typing import Dynamic, ReadableBuffer
 from .message import Message
 from _typeshed import Incomplete
 Held: Incomplete
 MessageType: Incomplete
 if TYPE_CHECKING:
-    from _typeshed import ReadableBuffer
+    pass
 
 class Builder:
     """A mutable draft of a message. Not safe to share between threads."""
@@ -61,6 +61,12 @@ class Builder:
         ...
 
     def __str__(self) -> str:
+        ...
+
+    def __copy__(self) -> Self:
+        ...
+
+    def __deepcopy__(self, memo: object) -> Self:
         ...
 
     def __getstate__(self) -> tuple[bytes]:

@@ -6,12 +6,12 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from functools import partial
-from typing import TypeGuard
+from typing import Any, TypeGuard
 
-from .._errors import brief, invalid, located, mismatch
+from .._errors import UninitializedError, brief, invalid, located, mismatch
 from .._reflect import well_known
 from .._reflect.fields import members_of
-from .._reflect.registry import raw_class
+from .._reflect.registry import TYPE_PREFIX, raw_class
 from .._reflect.scalars import STRING, scalar_codec
 from .._reflect.writes import Values
 from .._upb.binary import MAX_DEPTH
@@ -62,14 +62,37 @@ def _duration(value: object) -> Values:
 
 
 def _any(value: object) -> Values:
-    if not isinstance(value, (Message, Builder)):
-        raise mismatch("a message or builder of this package", value)
-    # Not `build()`, which may move the very builder that is being written to.
-    kind, raw = value.__type__, raw_of(value)
-    if kind.can_be_incomplete:
-        kind.require_complete(raw)
+    if isinstance(value, (Message, Builder)):
+        # Not `build()`, which may move the very builder that is being written to.
+        kind, raw = value.__type__, raw_of(value)
+        if kind.can_be_incomplete:
+            kind.require_complete(raw)
+    else:
+        raw = foreign_message(value)
     data = raw.SerializePartialToString(deterministic=True)
-    return {"type_url": kind.type_url, "value": data}
+    return {"type_url": TYPE_PREFIX + type(raw).DESCRIPTOR.full_name, "value": data}
+
+
+def full_name_of(cls: object) -> str | None:
+    """The proto name of a message or builder class of any package, `_pb2` included."""
+    kind = getattr(cls, "__type__", None)
+    descriptor = getattr(kind, "descriptor", None) or getattr(cls, "DESCRIPTOR", None)
+    return getattr(descriptor, "full_name", None) if isinstance(cls, type) else None
+
+
+def foreign_message(value: Any) -> RawMessage:
+    """The data of a `_pb2` message, or of another generated package's message or builder."""
+    cls = type(value)
+    if hasattr(cls, "build_partial"):
+        value = cls.build(value)
+    raw: RawMessage = value
+    if hasattr(type(value), "to_builder"):
+        raw = value.__type__.raw.FromString(value.to_bytes(partial=True))
+    elif not hasattr(cls, "SerializePartialToString"):
+        raise mismatch("a message or builder", value)
+    if not raw.IsInitialized():
+        raise UninitializedError(f"this {cls.__qualname__} is missing required fields")
+    return raw
 
 
 def _filled(

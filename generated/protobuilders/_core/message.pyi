@@ -8,12 +8,12 @@ Private attributes are spelled `__x__`, the one form that no proto name can take
 """
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
-from .._typing import Dynamic, Pb2Message, Readable, Writable
+from .._typing import Dynamic, Pb2Message, Readable, ReadableBuffer, Writable
 from _typeshed import Incomplete
+import_for_annotations: Incomplete
 RawMessage: Incomplete
 MessageType: Incomplete
 if TYPE_CHECKING:
-    from _typeshed import ReadableBuffer
     from google.protobuf.descriptor import Descriptor
     from .builder import Builder
 M = TypeVar('M', bound='Message')
@@ -152,3 +152,4 @@ def require_class(given: object) -> MessageType:
 
 def kept_extras(message: Message) -> dict[object, object]:
     """Where the hash and extensions are kept. Threads that race only repeat work."""
+import_for_annotations(globals(), {'Builder': '.builder:Builder'})

@@ -6,14 +6,14 @@ from typing import Any, TypeVar
 
 from .._errors import mismatch
 from .._reflect import writes
-from .._reflect.fields import as_text
+from .._reflect.fields import Field, as_text, field_of
 from .._typing import Dynamic
 from .bind import bind as bind
 from .builder import Builder
 from .drafts import raw_of
 from .message import NOTHING_KEPT, Message, kept_extras
 from .message_types import MessageType
-from .ties import tie, ties_of
+from .ties import is_within, tie, ties_of
 
 B = TypeVar("B", bound=Builder)
 
@@ -189,10 +189,35 @@ def edit(b: B, number: int, fn: object, where: object = _WHOLE) -> B:
     access = b.__type__.fields[number]
     if not callable(fn):
         raise access.blame(mismatch("a function that edits a builder", fn))
-    result = fn(sub_builder(b, number, where))
-    if result is not None and not isinstance(result, Builder):
-        raise access.blame(mismatch("the function to return a builder or None", result))
+    field, before = access.field, _rival_or_absent(b, access, where)
+    child = sub_builder(b, number, where)
+    try:
+        result = fn(child)
+        if result is not None and not is_within(result, child):
+            wanted = "the function to return None, or the builder that it was given"
+            raise access.blame(mismatch(wanted, result))
+    except BaseException:
+        if before is not None and field.key:
+            writes.remove(raw_of(b), field, access.check_key(where))
+        elif before is not None:
+            field.clear(raw_of(b))
+            for rival, value in before:
+                writes.replace(raw_of(b), rival, value)
+        raise
     return b
+
+
+def _rival_or_absent(
+    b: Builder, access: Any, where: object
+) -> list[tuple[Field, object]] | None:
+    """`None` if the message to edit exists; else the oneof member that it displaces."""
+    field, raw = access.field, raw_of(b)
+    if field.key:
+        return None if access.check_key(where) in field.get(raw) else []
+    if field.shape == "list" or field.has(raw):
+        return None
+    rivals = map(field_of, field.oneof.fields if field.oneof else ())
+    return [(rival, rival.get(raw)) for rival in rivals if rival.has(raw)]
 
 
 def edit_at(b: B, number: int, where: object, fn: object) -> B:

@@ -3,15 +3,14 @@
 # ruff: noqa
 # fmt: off
 """Fields and oneofs by name or descriptor."""
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
+from google.protobuf.descriptor import FieldDescriptor, OneofDescriptor
 from .builder import Builder
 from .message import Message
 from .ops import B
 from _typeshed import Incomplete
 Field: Incomplete
 Declaration: Incomplete
-if TYPE_CHECKING:
-    from google.protobuf.descriptor import FieldDescriptor, OneofDescriptor
 D = TypeVar('D', bound=Declaration)
 
 def field_named(m: Message | Builder, f: object) -> Field:

@@ -60,6 +60,19 @@ def tie(
     return child
 
 
+def is_within(builder: Any, outer: _Tied) -> bool:
+    """Whether `builder` is `outer`, or is attached somewhere below it."""
+    while builder is not outer:
+        ties = ties_of(builder) if hasattr(builder, "__ties__") else None
+        if not (ties and ties.parent and (parent := ties.parent())):
+            return False
+        field, _ = ties_of(parent).subs[id(builder.__pb__)]
+        if not any(part is builder.__pb__ for part in _parts(parent.__pb__, field)):
+            return False
+        builder = parent
+    return True
+
+
 def count_use(builder: _Tied) -> None:
     """Notes a build or a clear, and moves the whole family when it is due."""
     root, ties = builder, ties_of(builder)

@@ -3,12 +3,10 @@
 # ruff: noqa
 # fmt: off
 """Unknown fields, as bytes in the binary format."""
-from typing import TYPE_CHECKING
+from .._typing import ReadableBuffer
 from .builder import Builder
 from .message import Message
 from .ops import B
-if TYPE_CHECKING:
-    from _typeshed import ReadableBuffer
 
 def unknown_fields(m: Message | Builder) -> bytes:
     """The fields of `m` that its schema does not declare; not its sub-messages'."""

@@ -10,9 +10,10 @@ import typing
 from collections.abc import Mapping
 from datetime import datetime, timedelta
 from typing import Self
-from .._typing import JsonValue, ListLike
+from .._typing import AnyMessage, JsonValue, ListLike
 from .builder import Builder
-from .message import M, Message
+from .message import Message
+Payload = typing.TypeVar('Payload', bound=AnyMessage)
 
 class Timestamp(Message):
     __slots__ = ()
@@ -68,11 +69,11 @@ class Any(Message):
     __slots__ = ()
 
     @classmethod
-    def pack(cls, message: Message | Builder) -> Self:
+    def pack(cls, message: AnyMessage | Builder) -> Self:
         """Holds `message`, serialized deterministically."""
 
-    def holds(self, cls: type[Message]) -> bool:
+    def holds(self, cls: type[Payload]) -> bool:
         """Whether the payload is of type `cls`."""
 
-    def unpack(self, cls: type[M]) -> M:
+    def unpack(self, cls: type[Payload]) -> Payload:
         """The payload. Raises `TypeError` if it is not of type `cls`."""

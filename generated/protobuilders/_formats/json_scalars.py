@@ -2,7 +2,6 @@
 # mypy: ignore-errors
 """Reads one JSON or YAML scalar by the type of its field, or raises `ValueError`."""
 
-import base64
 import math
 import re
 from collections.abc import Callable
@@ -10,17 +9,24 @@ from decimal import Decimal
 
 from .._reflect.fields import Field, Type
 from .._reflect.scalars import Integer, round_to_float, scalar_codec
-from .._reflect.well_known import DURATION, FIELD_MASK, NULL_VALUE, TIMESTAMP
+from .._reflect.well_known import NULL_VALUE, TIMESTAMP
 from .._upb.types import EnumDescriptor, EnumValueDescriptor, RawMessage
 from . import causes
+from .json_values import (
+    DECIMAL,
+    NOT_FINITE,
+    STRING_FORMS,
+    from_base64,
+    standard_time,
+    string_form_hint,
+)
 from .syntax.nodes import Mapping, Scalar, Sequence, is_null
 
 _Value = Scalar | Sequence | Mapping
 
-_DECIMAL = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,9})?")
 _PREFIXED = re.compile(r"[-+]?0(?:x[0-9a-fA-F]+|o[0-7]+|b[01]+)")
+_OCTAL = re.compile(r"[-+]?0[0-7]{1,100}")
 _GROUPING = re.compile(r"(?<=[0-9a-fA-F])_(?=[0-9a-fA-F])")
-_JSON_NOT_FINITE = frozenset(["NaN", "Infinity", "-Infinity"])
 YAML_NOT_FINITE = {
     ".nan": "NaN",
     ".inf": "Infinity",
@@ -31,17 +37,6 @@ YAML_BOOLS = {
     **dict.fromkeys(["true", "yes", "on", "y"], True),
     **dict.fromkeys(["false", "no", "off", "n"], False),
 }
-STRING_FORMS = {
-    DURATION: ("a duration in seconds, such as 1.5s", r"-?[0-9]+(\.[0-9]{1,9})?s"),
-    TIMESTAMP: (
-        "a time with a zone, such as 2024-01-05T10:00:00Z",
-        r"[0-9-]{10}T[0-9:]{8}(\.[0-9]{1,9})?(Z|[-+][0-9]{2}:[0-9]{2})",
-    ),
-    FIELD_MASK: ("lowerCamelCase paths joined by commas", r"\S*"),
-}
-# YAML's own timestamps, as PyYAML writes them, have a space for the T.
-_YAML_TIME = re.compile(r"([0-9-]+)[T ]([0-9:.]+) ?(?:Z|([-+][0-9]{2}):?([0-9]{2})?)")
-_SECONDS = {"ms": Decimal("0.001"), "": 1, "m": 60, "h": 3600, "d": 86400}
 
 
 def _wrong(expected: str, node: _Value, yaml: bool, hint: str = "") -> ValueError:
@@ -67,20 +62,34 @@ def read(field: Field, node: _Value, yaml: bool) -> object:
                 return 0
             hint = "; put it in quotes" * (field.type is Type.STRING)
             raise _wrong(causes.expected_scalar(field), node, yaml, hint)
+        if yaml and field.type not in (Type.STRING, Type.BYTES, Type.BOOL):
+            _refuse_octal(node)
         if (value := _READERS.get(field.type, _integer)(field, node, yaml)) is not None:
             return value
     raise _wrong(causes.expected_scalar(field), node, yaml)
 
 
+def _refuse_octal(node: Scalar, advice: str = "") -> None:
+    """YAML 1.2 reads `0644` as 644, and Envoy and YAML 1.1 as 420."""
+    digits = node.text.replace("_", "")
+    if node.style == "bare" and _OCTAL.fullmatch(digits):
+        if (decimal := int(digits)) != (octal := int(digits, 8)):
+            hint = f"; write {decimal}, or {octal} for the octal{advice}"
+            expected = "a number without a leading zero, on which YAML readers disagree"
+            raise _wrong(expected, node, True, hint)
+
+
 def read_key(field: Field, node: Scalar) -> object:
     """A map's key. JSON writes all keys as strings, so they are read as YAML's are."""
+    if field.type is not Type.STRING:
+        _refuse_octal(node)
     return read(field, Scalar(node.start, node.end, node.text, "quoted"), True)
 
 
 def number_in(text: str, yaml: bool) -> Decimal | None:
     if yaml and "_" in text:
         text = _GROUPING.sub("", text)
-    if _DECIMAL.fullmatch(text):
+    if DECIMAL.fullmatch(text):
         return Decimal(text)
     if yaml and len(text) < 100 and _PREFIXED.fullmatch(text):
         return Decimal(int(text, 0))
@@ -97,12 +106,17 @@ def _integer(field: Field, node: Scalar, yaml: bool) -> int | None:
     return int(number) if number == int(number) else None
 
 
+def not_finite(text: str) -> str | None:
+    """JSON's spelling of YAML's `.inf` or `.nan`, or of the text format's `inf` or `nan`."""
+    return YAML_NOT_FINITE.get(re.sub(r"^(-?)(inf|nan)$", r"\1.\2", text.lower()))
+
+
 def _float(field: Field, node: Scalar, yaml: bool) -> float | None:
     if (number := number_in(node.text, yaml)) is None:
-        name = YAML_NOT_FINITE.get(node.text.lower(), node.text) if yaml else node.text
-        if name in _JSON_NOT_FINITE and _is_literal(node, yaml):
+        name = not_finite(node.text) or node.text if yaml else node.text
+        if name in NOT_FINITE and _is_literal(node, yaml):
             raise _wrong("a number", node, yaml, "; put it in quotes")
-        return float(name) if name in _JSON_NOT_FINITE else None
+        return float(name) if name in NOT_FINITE else None
     is_single = field.type is Type.FLOAT
     value = round_to_float(float(number)) if is_single else float(number)
     if math.isinf(value):
@@ -129,12 +143,9 @@ def _string(field: Field, node: Scalar, yaml: bool) -> str | None:
 def _bytes(field: Field, node: Scalar, yaml: bool) -> bytes | None:
     if _is_literal(node, yaml):
         return None
-    # The official reader skips what is not base64, and so takes any text.
-    text = node.text.replace("\n", "").rstrip("=")
-    try:
-        return base64.b64decode(text + "=" * (-len(text) % 4), b"-_", validate=True)
-    except ValueError:
-        raise _wrong("bytes in base64", node, yaml) from None
+    if (data := from_base64(node.text)) is None:
+        raise _wrong("bytes in base64", node, yaml)
+    return data
 
 
 def _enum_names(enum: EnumDescriptor, text: str) -> list[EnumValueDescriptor]:
@@ -180,21 +191,15 @@ def read_string_form(raw: RawMessage, node: _Value, yaml: bool) -> str | None:
     if not isinstance(node, Scalar) or is_null(node):
         raise _wrong(expected, node, yaml)
     text = node.text
-    if name == TIMESTAMP and yaml and (loose := _YAML_TIME.fullmatch(text.upper())):
-        day, time, hours, minutes = loose.groups()
-        text = f"{day}T{time}" + (f"{hours}:{minutes or '00'}" if hours else "Z")
+    if name == TIMESTAMP and yaml:
+        text = standard_time(text) or text
     if not _is_literal(node, yaml) and re.fullmatch(pattern, text):
         try:
             raw.FromJsonString(text)
             return None if text == node.text else text
         except (ValueError, OverflowError):
             pass
-    hint = ""
-    other_unit = re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]{1,6})?) ?(ms|m|h|d|)", node.text)
-    if other_unit and name == DURATION:
-        seconds = Decimal(other_unit[1]) * Decimal(str(_SECONDS[other_unit[2]]))
-        hint = f"; did you mean '{seconds.normalize():f}s'?"
-    raise _wrong(expected, node, yaml, hint)
+    raise _wrong(expected, node, yaml, string_form_hint(name, node.text))
 
 
 def read_free_form(node: Scalar, yaml: bool) -> tuple[str, object]:
@@ -206,6 +211,7 @@ def read_free_form(node: Scalar, yaml: bool) -> tuple[str, object]:
         return "null_value", 0
     if text in ("true", "True", "TRUE", "false", "False", "FALSE"):
         return "bool_value", text.lower() == "true"
+    _refuse_octal(node, ", or put it in quotes if it is a string")
     number = None if re.search("_|^[-+]?0b", text) else number_in(text, yaml)
     hint = "; put it in quotes to keep it as a string"
     if number is None:

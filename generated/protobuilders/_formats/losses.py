@@ -10,7 +10,8 @@ from .._errors import UninitializedError
 from .._reflect.fields import Field, Type, can_be_incomplete, field_of
 from .._reflect.path import told
 from .._reflect.registry import registry_of
-from .._reflect.walk import Node, missing_fields, walk
+from .._reflect.secrets import missing_fields
+from .._reflect.walk import Node, walk
 from .._reflect.well_known import ANY, FIELD_MASK, STRINGS, TIMESTAMP, VALUE
 from .._upb.binary import MAX_DEPTH, TOO_DEEP, unknown_in
 from .._upb.types import RawMessage

@@ -5,22 +5,29 @@
 
 import contextlib
 import re
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any, Literal
+from collections.abc import Callable, Iterator
+from typing import Any
 
-from .._errors import DecodeError, located, mismatch
+from .._errors import REDACTED, DecodeError, located, mismatch
 from .._reflect import writes
 from .._reflect.fields import Field, set_fields
+from .._reflect.path import Path
 from .._reflect.registry import registry_of
+from .._reflect.secrets import declares_secrets
 from .._upb.binary import MAX_DEPTH, TOO_DEEP
 from .._upb.pool import empty_pool
 from .._upb.types import RawMessage
 from .._upb.versions import RawDecodeError
 from .payloads import settle
 
-# What `corrections` is needed for. It is imported only then.
+# The escapes that the official text reader gets wrong, and a pattern for all escapes.
 _ODD_ESCAPE = r"\\(?:[?X]|u00[0-7]|U000000[0-7]|[^\0-\xff])"
-_ODD_NUMBER = r"""[\s:,\["](?:-0[\s,\]}]|-?[0-9]{16,}[.eE]|-?[0-9.]+[eE]\+?[0-9])"""
+_ESCAPE = r"\\(?:(?:X|(?:u|U0000)00(?=[0-7][0-9a-fA-F]))([0-9a-fA-F])|.)"
+# The official text reader's complaints that quote no value.
+_ABOUT_NAMES = (
+    r'Message type "[\w.]+" (?:should not have multiple|has no field named "(\w+)").*'
+    r'|Field "\w+" is specified along with .*|Expected "\W"\.|Type [\w.]+ not found .*'
+)
 
 
 def _pool(raw: RawMessage) -> Any:
@@ -35,11 +42,9 @@ def _any(raw: RawMessage) -> Any:
 
 @contextlib.contextmanager
 def _failing_as(
-    kind: type[Exception],
-    raw: RawMessage,
-    given: object = None,
-    format: Literal["text", "json", "dict"] | None = None,
+    kind: type[Exception], raw: RawMessage, text: str | None = None
 ) -> Iterator[None]:
+    """Turns the official code's errors into `kind`. `text` is text format being read."""
     name = raw.DESCRIPTOR.full_name
     try:
         yield
@@ -47,17 +52,32 @@ def _failing_as(
         raise kind(f"{name}: {TOO_DEEP}") from None
     except (ImportError, MemoryError):
         raise
-    except Exception as error:
-        if format:
-            from .corrections import discreet
-
-            if cause := discreet(raw, given, format):
-                raise kind(f"{name}: {cause}") from None
-        # The official code lets KeyError, OverflowError and more escape on bad data.
+    except Exception as error:  # KeyError, OverflowError and more escape on bad data.
         cause = str(error)
+        if text is not None and _may_be_secret(raw, text):
+            raise kind(f"{name}: {_without_values(cause, text)}") from None
         if len(cause) > 1000:  # It quotes a whole value; its reason may come last.
             cause = f"{cause[:400]} ... {cause[-600:]}"
-        raise kind(f"{name}: {cause}") from error
+        raise kind(f"{name}: {cause}") from None
+
+
+def _may_be_secret(raw: RawMessage, text: str) -> bool:
+    """Whether the message's type, or that of an `Any` in the text, has secrets."""
+    types = [type(raw).DESCRIPTOR]
+    for name in set(re.findall(r"/\s*([\w.]+)", text)):
+        with contextlib.suppress(KeyError):
+            types.append(_pool(raw).find_payload(name))
+    return any(map(declares_secrets, types))
+
+
+def _without_values(cause: str, text: str) -> str:
+    """An error of the official text reader, which may quote a line and a value."""
+    place = re.match(r"(\d+:\d+ : )?", cause)
+    found = re.search(f"(?:{_ABOUT_NAMES})$", cause)
+    # An unknown name without a value after it may be a piece of a badly quoted string.
+    is_safe = found and (not found[1] or re.search(rf"\b{found[1]}\s*[:{{<]", text))
+    said = found[0] if found and is_safe else f"expected another value, got {REDACTED}"
+    return f"{place[0] if place else ''}{said}"
 
 
 def _decoded(raw: RawMessage, text: object) -> str:
@@ -70,39 +90,42 @@ def _decoded(raw: RawMessage, text: object) -> str:
 
 
 def read_json(
-    raw: RawMessage, text: object, ignore_unknown: bool = False, *, merge: bool = False
+    raw: RawMessage, text: object, ignore_unknown: bool = False
+) -> RawMessage:
+    from .json_check import loads
+
+    text = _decoded(raw, text)
+    with _failing_as(DecodeError, raw):
+        data = loads(text)
+    return read_dict(raw, data, ignore_unknown)
+
+
+def read_dict(
+    raw: RawMessage, data: object, ignore_unknown: bool = False
 ) -> RawMessage:
     from google.protobuf import json_format
 
-    text = _decoded(raw, text)
-    with _failing_as(DecodeError, raw, text, "json"):
-        json_format.Parse(text, _any(raw), ignore_unknown, _pool(raw), MAX_DEPTH)
-        settle(raw)
-    if not merge and re.search(_ODD_NUMBER, f" {text} "):
-        from .corrections import with_exact_numbers
+    from .json_check import JsonCheck
 
-        with_exact_numbers(raw, text)
-    return raw
+    def parse(data: Any, raw: Any) -> None:
+        json_format.ParseDict(data, raw, ignore_unknown, _pool(raw), MAX_DEPTH)
 
-
-def read_dict(raw: RawMessage, data: Any, ignore_unknown: bool = False) -> RawMessage:
-    from google.protobuf import json_format
-
-    with _failing_as(DecodeError, raw, data, "dict"):
-        json_format.ParseDict(
-            _plain(data), _any(raw), ignore_unknown, _pool(raw), MAX_DEPTH
-        )
+    with _failing_as(DecodeError, raw):
+        parse(JsonCheck(parse).message(type(raw).DESCRIPTOR, data, Path()), raw)
         settle(raw)
     return raw
 
 
-def _plain(data: Any) -> Any:
-    """A copy in dicts and lists; the official reader edits what it is given."""
-    if isinstance(data, Mapping):
-        return {key: _plain(value) for key, value in data.items()}
-    if isinstance(data, list | tuple):
-        return [_plain(item) for item in data]
-    return data
+def _with_plain_escapes(text: str) -> str:
+    """Text format in which the escapes that the official reader misreads are respelled."""
+
+    def escape(match: re.Match[str]) -> str:
+        if match[1]:  # It decodes \u005c first, and the result again.
+            return f"\\x{match[1]}"
+        found = match[0]
+        return "?" if found == "\\?" else "\\" * (found[1] > "\xff") + found
+
+    return re.sub(_ESCAPE, escape, text)
 
 
 def read_text(
@@ -110,12 +133,10 @@ def read_text(
 ) -> RawMessage:
     from google.protobuf import text_format
 
-    text = given = _decoded(raw, text)
+    text = _decoded(raw, text)
     if re.search(_ODD_ESCAPE, text):
-        from .corrections import with_plain_escapes
-
-        text = with_plain_escapes(text)
-    with _failing_as(DecodeError, raw, given, "text"):
+        text = _with_plain_escapes(text)
+    with _failing_as(DecodeError, raw, text):
         (text_format.Merge if merge else text_format.Parse)(
             text,
             _any(raw),
@@ -140,7 +161,7 @@ def overlay_json(raw: RawMessage, text: object) -> None:
     _overlay(
         raw,
         read_json(type(raw)(), text),
-        lambda copy: read_json(copy, text, merge=True),
+        lambda copy: read_json(copy, text),
     )
 
 

@@ -19,7 +19,7 @@ MERGE_KEY = "Envoy and YAML 1.2 readers have no merge keys; write the entries ou
 NOT_STANDARD = "this is not the standard JSON mapping, so other readers may refuse it"
 ONE_FOR_A_LIST = f"{NOT_STANDARD}; write a list of one, with - or in [ ]"
 
-_OCTAL = re.compile(r"[-+]?0[0-7]+")
+_ONE_DIGIT = re.compile(r"[-+]?0+[0-7]")  # The same in octal and in decimal.
 _NOT_SHARED = re.compile(r"_|^[-+]?0[0-9ob]")
 
 
@@ -42,16 +42,12 @@ def disputed(
     if is_name or isinstance(value, str | bytes):
         if node.style == "bare" and (kind := _looks_like(node)):
             return f"other readers take this for {kind}", f'"{text}"'
-    elif text.lower() in json_scalars.YAML_NOT_FINITE:
-        return NOT_STANDARD, f'"{json_scalars.YAML_NOT_FINITE[text.lower()]}"'
+    elif standard := json_scalars.not_finite(text):
+        return NOT_STANDARD, f'"{standard}"'
     elif _NOT_SHARED.search(text) or (node.style != "bare" and "x" in text):
-        number = json_scalars.number_in(text, yaml=True)
-        assert number is not None
-        if not _OCTAL.fullmatch(text) or node.style != "bare":
+        if not (node.style == "bare" and _ONE_DIGIT.fullmatch(text)):
+            number = json_scalars.number_in(text, yaml=True)
             return "other readers refuse this spelling of a number", str(number)
-        cause = "this is read as decimal, but Envoy and YAML 1.1 take it for octal"
-        octal = int(text[:40], 8)
-        return cause, str(number) + f", or {octal} for the octal" * (octal != number)
     return None
 
 

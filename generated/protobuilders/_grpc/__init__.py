@@ -5,6 +5,7 @@
 
 from typing import TYPE_CHECKING
 
+from .._loading import import_module
 from .clients import AsyncClient as AsyncClient
 from .clients import Client as Client
 from .clients import call as call
@@ -17,4 +18,11 @@ from .servicers import unimplemented_async as unimplemented_async
 if TYPE_CHECKING:
     import grpc as grpc
 else:
-    grpc = None
+
+    class grpc:
+        """Stands for the module in annotations, for `typing.get_type_hints`."""
+
+        def __getattr__(self, name):
+            return getattr(import_module("grpc"), name)
+
+    grpc = grpc()

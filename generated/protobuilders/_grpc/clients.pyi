@@ -8,6 +8,8 @@ from types import MethodType
 from typing import TYPE_CHECKING, Any
 from .._typing import Dynamic
 from .methods import Method, ServiceClass
+from _typeshed import Incomplete
+import_for_annotations: Incomplete
 if TYPE_CHECKING:
     import grpc
 
@@ -28,6 +30,13 @@ class AsyncClient(_Client):
     def __init__(self, channel: grpc.aio.Channel) -> None:
         _connect(self, channel)
 
+    @classmethod
+    def __on_import__(cls) -> None:
+        """Marks the methods whose result is awaited, so that mocks of them can be too.
+
+        It waits until a program imports this class, because asyncio is slow to import.
+        """
+
 def _connect(client: _Client, channel: object) -> None:
     ...
 
@@ -36,3 +45,4 @@ def call(client: _Client, name: str, request: object, timeout: float | None, met
 
 def without_waiting(method: object) -> MethodType:
     """The same method, of a twin of its client that returns grpc's futures."""
+import_for_annotations(globals(), {'grpc': 'grpc'})

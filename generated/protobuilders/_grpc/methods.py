@@ -16,6 +16,7 @@ from .._upb.types import ServiceDescriptor
 class ServiceClass:
     __service__: ClassVar[str]
     __registry__: ClassVar[Registry]
+    __methods__: ClassVar[dict[str, str]] = {}  # Python names, by proto name.
 
     def __init_subclass__(cls, **options: object) -> None:
         super().__init_subclass__(**options)

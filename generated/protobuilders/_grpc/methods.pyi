@@ -14,6 +14,7 @@ ServiceDescriptor: Incomplete
 class ServiceClass:
     __service__: ClassVar[str]
     __registry__: ClassVar[Registry]
+    __methods__: ClassVar[dict[str, str]] = {}
 
     def __init_subclass__(cls, **options: object) -> None:
         ...

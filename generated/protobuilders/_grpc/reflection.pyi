@@ -5,6 +5,8 @@
 """Server reflection, by `grpcio-reflection`, over the servicers' own pools."""
 from typing import TYPE_CHECKING
 from .servicers import AsyncServicer, Servicer
+from _typeshed import Incomplete
+import_for_annotations: Incomplete
 if TYPE_CHECKING:
     import grpc
 
@@ -13,3 +15,4 @@ def enable_reflection(server: grpc.Server | grpc.aio.Server, *servicers: Service
 
     Needs `grpcio-reflection`.
     """
+import_for_annotations(globals(), {'grpc': 'grpc'})

@@ -6,9 +6,10 @@
 from __future__ import annotations
 
 import warnings
-from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from .._errors import closest, located, mismatch
+from .._loading import import_for_annotations
 from .._typing import Dynamic
 from .methods import Method, ServiceClass, generated_bases, service_of
 
@@ -19,7 +20,7 @@ _NOT_IMPLEMENTED = "Method not implemented!"
 
 
 class _Servicer(ServiceClass):
-    __methods__: ClassVar[dict[str, str]] = {}  # Python names, by proto name.
+    pass
 
 
 class Servicer(_Servicer):
@@ -93,3 +94,6 @@ async def unimplemented_async(context: Any) -> Dynamic:
 
     await context.abort(grpc.StatusCode.UNIMPLEMENTED, _NOT_IMPLEMENTED)
     raise NotImplementedError(_NOT_IMPLEMENTED)
+
+
+import_for_annotations(globals(), {"grpc": "grpc"})

@@ -3,14 +3,16 @@
 # ruff: noqa
 # fmt: off
 """The base classes of generated servicers."""
-from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 from .._typing import Dynamic
 from .methods import ServiceClass
+from _typeshed import Incomplete
+import_for_annotations: Incomplete
 if TYPE_CHECKING:
     import grpc
 
 class _Servicer(ServiceClass):
-    __methods__: ClassVar[dict[str, str]] = {}
+    pass
 
 class Servicer(_Servicer):
     """Serves a service from a `grpc.Server`."""
@@ -29,3 +31,4 @@ def unimplemented(context: grpc.ServicerContext) -> NoReturn:
 
 async def unimplemented_async(context: Any) -> Dynamic:
     ...
+import_for_annotations(globals(), {'grpc': 'grpc'})

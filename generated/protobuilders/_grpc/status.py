@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from .._core.builder import Builder
 from .._core.message import M, Message, require_class
 from .._errors import invalid, mismatch
+from .._loading import import_for_annotations
 from .._reflect.registry import TYPE_PREFIX, type_name
 from .._reflect.well_known import ANY
 from .._typing import Pb2Message
@@ -93,3 +94,6 @@ def error_details(error: grpc.RpcError, cls: type[M]) -> list[M]:
         for detail in binary.parse(_raw_status(), data).details
         if type_name(detail.type_url) == name
     ]
+
+
+import_for_annotations(globals(), {"grpc": "grpc"})

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 from .._core.builder import Builder
 from .._core.message import M, Message
 from .._typing import Pb2Message
+from _typeshed import Incomplete
+import_for_annotations: Incomplete
 if TYPE_CHECKING:
     import grpc
 
@@ -15,3 +17,4 @@ def error_status(code: grpc.StatusCode, message: str, *details: Message | Builde
 
 def error_details(error: grpc.RpcError, cls: type[M]) -> list[M]:
     """The details of type `cls` that the server attached to an error."""
+import_for_annotations(globals(), {'grpc': 'grpc'})

@@ -18,9 +18,10 @@ from .._upb.binary import canonical
 from .._upb.types import OneofDescriptor, RawMessage
 from . import writes
 from .fields import Field, Key, Type, members_of
-from .path import At, Path, Step, Where
+from .path import At, Path, PathSyntaxError, Step, Where, told
 from .registry import open_any, raw_class, repack
 from .scalars import round_to_float, scalar_codec
+from .secrets import declares_secrets
 from .well_known import ANY, FREE_FORM, LIST_VALUE, STRUCT, VALUE, WRAPPERS
 
 
@@ -195,6 +196,28 @@ def printable(root: RawMessage, path: Path) -> Path:
     with suppress(ValueError):
         route.follow(creating=True)
     return route.given
+
+
+@contextmanager
+def parsing_paths(root: RawMessage) -> Iterator[None]:
+    """Keeps the error about a malformed path into `root` from quoting a secret."""
+    try:
+        yield
+    except PathSyntaxError as error:
+        route = Route(root, error.start)
+        with suppress(ValueError):
+            route.follow(creating=True)
+        # What follows a list may be a selector with the value of a redacted field.
+        target = route.field.message if route.field else type(root).DESCRIPTOR
+        if not (route.given.redacted or target and declares_secrets(target)):
+            raise ValueError(str(error)) from None
+        expected = 'expected .name, [index], ["key"] or [name="value"]'
+        raise ValueError(told(route.given, f"{expected}, got {REDACTED}")) from None
+
+
+def parse_path(root: RawMessage, text: object) -> Path:
+    with parsing_paths(root):
+        return Path.parse(text)
 
 
 @contextmanager

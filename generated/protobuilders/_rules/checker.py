@@ -13,6 +13,7 @@ from .._loading import OnDemand, loading
 from .._reflect.fields import Field, members_of, reaches
 from .._reflect.path import Path
 from .._reflect.registry import REGISTRIES, open_any, type_name
+from .._reflect.route import parse_path
 from .._reflect.walk import Node, walk
 from .._reflect.well_known import ANY
 from .._upb.types import DescriptorPool
@@ -49,7 +50,8 @@ class Checker:
         given = dict.fromkeys(_items("policies", policies, Policy, "made by @policy"))
         self._allow = frozenset(_items("allow", allow, str, "a str"))
         for name in sorted(self._allow):
-            _require_known(name, [policy.name for policy in given])
+            if cause := allow_error(name, [policy.name for policy in given]):
+                raise ValueError(cause)
         self._rules = rules
         # By name, as each package has its own descriptor of an extern's type.
         self._policies: dict[str, list[Policy]] = {}
@@ -125,7 +127,7 @@ _ENGINES = OnDemand(_make_engine)
 def _run(policy: Policy, node: Node) -> list[tuple[Path, Violation]]:
     try:
         found = policy._apply(node.raw)
-        return [(Path.parse(v.path), v) for v in found]
+        return [(parse_path(node.raw, v.path), v) for v in found]
     except Exception as error:
         error.add_note(f"in the policy {policy.name}, on {node.path or node.name}")
         raise
@@ -154,7 +156,8 @@ def _items(parameter: str, given: Iterable[T], cls: type, what: str) -> list[T]:
     return items
 
 
-def _require_known(name: str, policies: list[str]) -> None:
+def allow_error(name: str, policies: list[str]) -> str | None:
+    """Why `allow` cannot hold this name, if it cannot."""
     known = list(policies)
     for registry in list(REGISTRIES.values()):
         owners = [name, name.rpartition(".")[0], *registry.table("index").EXTENDERS]
@@ -164,9 +167,9 @@ def _require_known(name: str, policies: list[str]) -> None:
                 parts = [message, *message.oneofs, *members_of(message).descriptors]
                 known += [part.full_name for part in parts]
             if name in known:
-                return
+                return None
         known += registry.messages
-    raise ValueError(
+    return (
         f"allow: {name!r} is not the name of a policy, nor the full name of a field, "
         f"oneof or message{did_you_mean(name, known)}"
     )

@@ -32,7 +32,8 @@ class Checker:
         given = dict.fromkeys(_items('policies', policies, Policy, 'made by @policy'))
         self._allow = frozenset(_items('allow', allow, str, 'a str'))
         for name in sorted(self._allow):
-            _require_known(name, [policy.name for policy in given])
+            if (cause := allow_error(name, [policy.name for policy in given])):
+                raise ValueError(cause)
         self._rules = rules
         self._policies: dict[str, list[Policy]] = {}
         for policy in given:
@@ -50,8 +51,8 @@ def _enter(subjects: frozenset[str]) -> Callable[[Node, Field], bool]:
 def _items(parameter: str, given: Iterable[T], cls: type, what: str) -> list[T]:
     ...
 
-def _require_known(name: str, policies: list[str]) -> None:
-    ...
+def allow_error(name: str, policies: list[str]) -> str | None:
+    """Why `allow` cannot hold this name, if it cannot."""
 
 def violations(m: Message, *, policies: Iterable[Policy]=(), allow: Iterable[str]=()) -> list[Violation]:
     """All that breaks the schema's rules or the policies, at any depth and in `Any`.

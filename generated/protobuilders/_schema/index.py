@@ -50,7 +50,7 @@ FILES: dict[str, list[str]] = {
 
 EXTENDERS: dict[str, list[str]] = {}
 
-SUPPORT = "0.2.0+906809a3170a"
+SUPPORT = "0.3.0+ee4afa93f40f"
 
 EXTERNS: list[str] = []
 

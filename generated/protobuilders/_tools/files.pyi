@@ -21,6 +21,3 @@ def save(message: Message, path: str | PathLike[str], *, format: Literal['text',
     text, JSON or YAML file, and leaves all that does not change as it is. Raises
     `ValueError`, and writes nothing, if `load` would not give the message back.
     """
-
-def write(path: str | PathLike[str], data: bytes) -> None:
-    """Replaces a file in one step. It keeps its permissions, and links stay links."""

@@ -3,22 +3,26 @@
 """`override`: assignments as people type them on a command line."""
 
 import json
+import re
+from contextlib import suppress
+from typing import NamedTuple
 
 from .._core.access import access_of
 from .._core.message import M, require_message, wrap_complete
-from .._errors import brief
 from .._formats.read import read_value
 from .._reflect import writes
 from .._reflect.fields import Field, Type
 from .._reflect.path import Path
-from .._reflect.route import Route, editing, resolve
+from .._reflect.route import Route, editing, parsing_paths, resolve
 from .._reflect.scalars import STRING
 from .._reflect.well_known import LIST_VALUE, VALUE
 from .._typing import Repeated
 from .._upb.types import RawMessage
 from .paths import put_at
 
-_STRING_VALUE = "google.protobuf.StringValue"
+_STRING_MEMBERS = {"google.protobuf.StringValue": "value", VALUE: "string_value"}
+# Bare text of which YAML would drop the end, as a comment.
+_WORDS_AND_HASH = re.compile(r"""[^\[{"'#].*\s#""")
 
 
 def override(m: M, assignments: Repeated[str]) -> M:
@@ -29,17 +33,35 @@ def override(m: M, assignments: Repeated[str]) -> M:
     root = require_message(m).__deepcopy__(None)
     if isinstance(assignments, str | bytes) or not hasattr(assignments, "__iter__"):
         raise TypeError(f"expected a list of assignments, got {_kind(assignments)}")
-    for assignment in assignments:
-        if not isinstance(assignment, str):
-            raise TypeError(f"expected a str such as 'a=3', got {_kind(assignment)}")
-        path, end = Path.parse_start(assignment)
-        sign, equals, text = assignment[end:].partition("=")
-        if not (path and equals and sign in ("", "+")):
-            # Without what follows, which may be a secret.
-            start = brief(assignment[:end] + sign + equals)
-            raise ValueError(f"expected PATH=VALUE or PATH+=VALUE, got {start}")
-        (_append if sign else _assign)(root, path, text)
+    for number, text in enumerate(assignments, 1):
+        apply(root, parse_assignment(root, text, number))
     return wrap_complete(type(m), root)
+
+
+class Assignment(NamedTuple):
+    path: Path
+    appends: bool
+    text: str
+
+
+def parse_assignment(root: RawMessage, text: object, number: int) -> Assignment:
+    """Errors name it by its `number`, since any part of its text may be a secret."""
+    if not isinstance(text, str):
+        raise TypeError(f"expected a str such as 'a=3', got {_kind(text)}")
+    with parsing_paths(root):
+        path, end = Path.parse_start(text)
+    sign, equals, value = text[end:].partition("=")
+    if path and equals and sign in ("", "+"):
+        return Assignment(path, bool(sign), value)
+    cause = f"expected PATH=VALUE or PATH+=VALUE, but assignment {number} is malformed"
+    with suppress(ValueError):  # What names a field is safe to show.
+        if path:
+            cause += f": no = follows {resolve(root, path, creating=True).given}"
+    raise ValueError(cause)
+
+
+def apply(root: RawMessage, assignment: Assignment) -> None:
+    (_append if assignment.appends else _assign)(root, assignment.path, assignment.text)
 
 
 def _kind(value: object) -> str:
@@ -76,9 +98,14 @@ def _append(root: RawMessage, path: Path, text: str) -> None:
 def _value(route: Route, field: Field, text: str, *, element: bool) -> object:
     path = route.given
     access_of(field).warn_if_deprecated()
-    is_wrapped = field.message and field.message.full_name == _STRING_VALUE
-    is_string = field.type is Type.STRING or is_wrapped
-    if not is_string or not (element or field.shape == "single"):
+    member = _STRING_MEMBERS.get(field.message.full_name) if field.message else None
+    if not (element or field.shape == "single"):
+        is_string = False
+    elif member == "string_value":
+        is_string = _holds_string(route, field) or bool(_WORDS_AND_HASH.match(text))
+    else:
+        is_string = field.type is Type.STRING or bool(member)
+    if not is_string:
         if text.strip()[:1] in "#":  # To YAML, these are null.
             cause = "null clears, and text that starts with # needs quotes"
             raise ValueError(f"{path}: expected a value after =; {cause}")
@@ -90,4 +117,14 @@ def _value(route: Route, field: Field, text: str, *, element: bool) -> object:
         raise ValueError(f"{path}: {cause}") from None
     except ValueError:
         raise ValueError(f"{path}: expected text without lone surrogates") from None
-    return {"value": string} if is_wrapped else string
+    return {member: string} if member else string
+
+
+def _holds_string(route: Route, field: Field) -> bool:
+    """Whether the `Value` that is to be replaced is a string."""
+    stored = field.get(route.owner)
+    if field.shape != "single":
+        if route.key is None or (field.key and route.key not in stored):
+            return False
+        stored = stored[route.key]
+    return bool(stored.HasField("string_value"))

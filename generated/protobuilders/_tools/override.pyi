@@ -3,11 +3,26 @@
 # ruff: noqa
 # fmt: off
 """`override`: assignments as people type them on a command line."""
+from typing import NamedTuple
 from .._core.message import M
 from .._typing import Repeated
+from _typeshed import Incomplete
+Path: Incomplete
+RawMessage: Incomplete
 
 def override(m: M, assignments: Repeated[str]) -> M:
     """`m` after each `PATH=VALUE`. `PATH+=VALUE` appends, and `null` clears.
 
     A string is the text as it stands, or JSON if it starts with `"`. All else is YAML.
     """
+
+class Assignment(NamedTuple):
+    path: Path
+    appends: bool
+    text: str
+
+def parse_assignment(root: RawMessage, text: object, number: int) -> Assignment:
+    """Errors name it by its `number`, since any part of its text may be a secret."""
+
+def apply(root: RawMessage, assignment: Assignment) -> None:
+    ...

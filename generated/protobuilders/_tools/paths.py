@@ -13,15 +13,14 @@ from .._core.message import Message
 from .._core.ops import B
 from .._errors import located, without_value
 from .._reflect import writes
-from .._reflect.path import Path
-from .._reflect.route import Route, editing, resolve
+from .._reflect.route import Route, editing, parse_path, resolve
 from .._upb.types import RawMessage
 
 
 def get_path(m: Message | Builder, path: str) -> Any:
     """The value at a path such as `volumes[0].path`, as its accessor gives it."""
     ops.type_of(m)
-    route = resolve(raw_of(m), Path.parse(path))
+    route = resolve(raw_of(m), parse_path(raw_of(m), path))
     owner, field = route.owner, route.field
     if field:
         access = access_of(field)
@@ -39,7 +38,9 @@ def get_path(m: Message | Builder, path: str) -> Any:
 
 def set_path(b: B, path: str, value: object) -> B:
     """Sets the value at a path, creating the messages and map entries on the way."""
-    route = resolve(raw_of(ops.require_builder(b)), Path.parse(path), creating=True)
+    route = resolve(
+        raw_of(ops.require_builder(b)), parse_path(raw_of(b), path), creating=True
+    )
     if not route.steps:
         return b.copy_from(value)
     if not route.field:
@@ -63,7 +64,7 @@ def set_path(b: B, path: str, value: object) -> B:
 
 def clear_path(b: B, path: str) -> B:
     """Unsets the field or oneof at a path, or removes the element or map entry."""
-    route = resolve(raw_of(ops.require_builder(b)), Path.parse(path))
+    route = resolve(raw_of(ops.require_builder(b)), parse_path(raw_of(b), path))
     if not route.steps:
         return b.clear()
     put_at(raw_of(b), route, None)

@@ -105,6 +105,7 @@ def _outputs(
             configs = reader.python(file, ["configs"], required=is_named)
             judge.judge(made(configs, _header(file, given.out)))
         failed += report.failures > before
+    judge.refuse_unused_names()
     return outputs, failed
 
 
@@ -118,7 +119,7 @@ class _Names:
     def claim(self, config: Config) -> str:
         path = PurePosixPath(config.name or "")
         name = path.as_posix()
-        if path.parts[0].casefold() in manifest.FLEET:
+        if path.parts[0].casefold() in (*manifest.FLEET, manifest.EDITED_FOLDER):
             raise InputError("the name is one that `build` keeps for itself")
         folders = [str(folder).casefold() for folder in path.parents[:-1]]
         if rival := self._files.get(name.casefold()):

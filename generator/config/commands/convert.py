@@ -59,6 +59,7 @@ def _changed(reader: Reader, source: Config, given: Namespace) -> Config:
     if not (given.overlay or given.set):
         if is_current(bridge):
             judge.judge([source], errors=False)
+            judge.refuse_unused_names()
         return source
     judge.tell_of_spelling(source, errors=False)
     for file in given.overlay:
@@ -76,9 +77,9 @@ def _changed(reader: Reader, source: Config, given: Namespace) -> Config:
             raise InputError(f"{file}: {error}") from None
     result = Config(reader.override(message, given.set, "--set"), given.out)
     # A violation has a place only if the input has it too.
-    known = {p.text: p for problems in judge.problems(source) for p in problems}
-    for problems in judge.problems(result):
-        judge.tell([known.get(p.text, p) for p in problems], errors=False)
+    known = {p.text: p for p in judge.problems(source)}
+    judge.tell([known.get(p.text, p) for p in judge.problems(result)], errors=False)
+    judge.refuse_unused_names()
     return result
 
 

@@ -1,11 +1,15 @@
 """`set`: changes values in a data file, and nothing else of it."""
 
+import os
 import re
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Callable
+from pathlib import Path
 
 from ...errors import InputError
+from ...output import manifest
+from ...output.folder import locked
 from ...output.report import count
 from ..configs import Config
 from ..formats import is_python
@@ -16,23 +20,33 @@ from ..report import refusing
 
 
 def run(reader: Reader, given: Namespace) -> int:
-    file, report = given.file, reader.report
+    file = given.file
     if is_python(file):
         raise InputError(f"{file}: `set` edits data files; edit Python yourself")
-    old = reader.read(file)
-    require_current(old.package, "`set`")
+    if source := manifest.source_of(file):
+        raise InputError(f"{file}: `build` wrote it from {source}; change that instead")
     judge = Judge(reader, rules=not given.no_rules)
     reader.typecheck(judge.policy_files)
     judge.load_policies()
+    os.stat(file)
+    # The folder is locked, since the file is replaced. Other edits wait their turn.
+    with locked(Path(file).resolve().parent):
+        return _edit(reader, judge, given)
+
+
+def _edit(reader: Reader, judge: Judge, given: Namespace) -> int:
+    file, report = given.file, reader.report
+    old = reader.read(file)
+    require_current(old.package, "`set`")
     new = Config(
         reader.override(old.message, given.assignments, file), file, old.data_file
     )
     changes = old.bridge.diff(old.message, new.message)
-    (before, _), (after, unchecked) = judge.problems(old), judge.problems(new)
+    before, after = judge.problems(old), judge.problems(new)
     has_shifted = any(text.endswith("]=null") for text in given.assignments)
     added = _added(before, after, has_shifted)
     judge.tell(added, errors=True)
-    judge.tell(unchecked, errors=False)
+    judge.refuse_unused_names()
     if rest := len(after) - len(added):
         text = f"has {count(rest, 'violation')} from before; `check` shows where"
         report.warning(file, text)

@@ -7,17 +7,17 @@ import operator
 import sys
 import warnings
 from collections.abc import Iterator, KeysView, Mapping, Sequence, ValuesView
-from types import MappingProxyType
 
 from .._errors import brief, located, mismatch, without_value
 from .._loading import OnDemand
-from .._reflect.fields import Field, Key
+from .._reflect.fields import Field, Key, Type
 from .._reflect.registry import REGISTRIES
 from .._reflect.scalars import scalar_codec
 from .._upb.packed import Packed
 from .._upb.types import RawMessage
 from . import numbers
 from .codecs import MessageCodec, codec_for
+from .map_view import MapView
 from .message import wrap
 
 _ORDERED = (Sequence, Iterator, KeysView, ValuesView)
@@ -107,21 +107,26 @@ class ListAccess(Access):
 
     def check(self, value: object) -> object:
         if type(value) is not list and type(value) is not tuple:
-            value = self._listed(value)
-        checked = value if type(value) is Packed else self._checked(value)  # type: ignore[arg-type]
+            checked = self._check_other(value)
+        else:
+            checked = self._checked(value)
         if checked and self.field.deprecated:
             self.warn_if_deprecated()
         return checked
 
-    def _listed(self, value: object) -> Packed | list[object]:
+    def _check_other(self, value: object) -> Packed | list[object]:
         try:
-            if (found := numbers.from_array(self.field, value)) is not None:
-                return found
+            found = numbers.from_array(self.field, value)
         except ValueError as error:
             raise self.blame(error) from None
+        if found is not None:
+            return found if isinstance(found, Packed) else self._checked(found)
         if isinstance(value, _TEXT) or not isinstance(value, _ORDERED):
             raise self.blame(mismatch("a list or another sequence", value))
-        return list(value)
+        if self.field.message or self.field.type is Type.BYTES:
+            # One by one, since an iterator may yield one builder or buffer many times.
+            return [self.accept(item, index) for index, item in enumerate(value)]
+        return self._checked(list(value))
 
     def _checked(self, values: Sequence[object]) -> Packed | list[object]:
         if len(values) > 32 and (packed := numbers.packed_list(self.field, values)):
@@ -153,11 +158,11 @@ class MapAccess(Access):
 
     def get(self, raw: RawMessage) -> object:
         key, wrap = self.keys.wrap, self.codec.wrap
-        return MappingProxyType({key(k): wrap(v) for k, v in self.field.items(raw)})
+        return MapView({key(k): wrap(v) for k, v in self.field.items(raw)})
 
     def snapshot(self, raw: RawMessage) -> object:
         key, items = self.keys.wrap, self.field.items(raw)
-        return MappingProxyType({key(k): self.copied(v) for k, v in items})
+        return MapView({key(k): self.copied(v) for k, v in items})
 
     def check(self, value: object) -> object:
         if type(value) is not dict and not isinstance(value, Mapping):

@@ -8,8 +8,10 @@ from .._reflect import writes
 from .._reflect.fields import Field, has_no_depth_limit, holds_itself
 from .._reflect.registry import class_of
 from .._reflect.scalars import Codec, scalar_codec
+from .._reflect.well_known import ANY
+from .._upb import binary
 from .._upb.types import MessageDescriptor, RawMessage
-from .conversions import conversion_to
+from .conversions import conversion_to, foreign_message, full_name_of
 from .drafts import raw_of
 from .message import NOTHING_KEPT, Message, wrap
 
@@ -28,6 +30,7 @@ class MessageCodec(Codec):
         self.cls = self.exact = message_class(target)
         self.kind = self.cls.__type__
         self.conversion = conversion_to(target)
+        self.is_any = target.full_name == ANY
         self.is_entry = bool(field.key)  # The runtime takes no `dict` for its value.
         self.is_bounded = not has_no_depth_limit(target)
         is_shared = not (self.is_entry or holds_itself(target))  # Drafts stay shallow.
@@ -42,6 +45,8 @@ class MessageCodec(Codec):
         if type(value) is self.kind.builder:
             # A copy, since the builder may be part of the one about to change.
             return writes.shallow(raw_of(value)).__deepcopy__(None)
+        if self.is_any and full_name_of(type(value)) == ANY:  # Another package's.
+            return binary.recast(self.kind.raw, foreign_message(value))
         if isinstance(value, Message) and value.__type__.type_url == self.kind.type_url:
             ours, theirs = self.cls.__module__, type(value).__module__
             raise TypeError(

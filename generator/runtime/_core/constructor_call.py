@@ -7,7 +7,8 @@ from .._errors import REDACTED, brief, listed
 from .._reflect.fields import Field, Type, set_fields
 from .._reflect.registry import class_of, registry_of
 from .._reflect.scalars import scalar_codec, shortest_float
-from .._reflect.walk import Node, children_first, holds_secret, walk
+from .._reflect.secrets import holds_secret
+from .._reflect.walk import Node, children_first, walk
 from .._reflect.well_known import ANY
 from .._upb.types import RawMessage
 

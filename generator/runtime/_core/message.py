@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast
 
 from .._errors import mismatch
 from .._formats import official
+from .._formats.redacted_text import redacted_text
+from .._loading import import_for_annotations
 from .._reflect import writes
-from .._typing import Dynamic, Pb2Message, Readable, Writable
+from .._typing import Dynamic, Pb2Message, Readable, ReadableBuffer, Writable
 from .._upb import binary
 from .._upb.packed import Packed
 from .._upb.types import RawMessage
@@ -20,7 +22,6 @@ from .constructor_call import constructor_call, outline
 from .drafts import raw_of
 
 if TYPE_CHECKING:
-    from _typeshed import ReadableBuffer
     from google.protobuf.descriptor import Descriptor
 
     from .builder import Builder
@@ -187,7 +188,7 @@ class Message:
         return outline(raw_of(self))
 
     def __str__(self) -> str:
-        return self.to_text()
+        return redacted_text(raw_of(self))
 
     def __copy__(self) -> Self:
         return self
@@ -197,13 +198,12 @@ class Message:
 
     # A pickle holds the public class and the binary format, and nothing else.
     def __getstate__(self) -> tuple[bytes]:
-        return (self.to_bytes(partial=True),)
+        return (binary.readable_bytes(raw_of(self)),)
 
     def __setstate__(self, state: tuple[bytes]) -> None:
-        if hasattr(self, "__pb__") and (
-            self.byte_size() or self is self.__type__.default
-        ):
+        if hasattr(self, "__pb__"):
             raise TypeError(f"{type(self).__qualname__} is immutable")
+        self.__class__ = self.__type__.cls  # See `MessageType.unfinished`.
         self.__pb__ = cast(Dynamic, binary.parse(self.__type__.raw, state[0]))
         self.__kept__ = NOTHING_KEPT
 
@@ -214,6 +214,8 @@ class Message:
         # Not `__init__`, which anybody could call again.
         def __new__(cls, /, **fields):
             kind = cls.__type__
+            if not fields:
+                return _new(kind.unfinished)
             keywords, draft, chosen = kind.keywords, kind.draft, 0
             # The common values are told at a glance: this loop is a config's cost.
             for keyword in fields:  # Quicker than `items`, for so few.
@@ -329,3 +331,6 @@ def _twin(cls: type[Message], twin: Any, what: str, given: object) -> type[RawMe
     if not is_official or twin.DESCRIPTOR.full_name != name:
         raise mismatch(f"{what} of {name}", given)
     return cast(type[RawMessage], twin)
+
+
+import_for_annotations(globals(), {"Builder": ".builder:Builder"})

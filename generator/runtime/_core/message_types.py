@@ -8,7 +8,7 @@ from .._loading import OnDemand, cached_property
 from .._reflect import writes
 from .._reflect.fields import can_be_incomplete, field_of, members_of
 from .._reflect.registry import TYPE_PREFIX, raw_class, registry_of
-from .._reflect.walk import missing_fields
+from .._reflect.secrets import missing_fields
 from .._typing import Dynamic
 from .._upb.types import MessageDescriptor, RawMessage
 from .access import Access, access_of
@@ -62,6 +62,23 @@ class MessageType:
     def default(self) -> Message:
         return wrap(self.cls, self.raw())
 
+    @cached_property
+    def unfinished(self) -> type[Message]:
+        """The class of what `__new__` returns when it is given no keywords.
+
+        Python then calls `__init__`, or pickle `__setstate__`, and either turns the
+        object into a real message. So no finished message can be filled again.
+        """
+
+        def finish(message: Message) -> None:
+            if members_of(self.descriptor).required:
+                self.require_keywords({})
+            message.__pb__ = cast(Dynamic, self.blank())
+            message.__kept__, message.__class__ = NOTHING_KEPT, self.cls
+
+        body = {"__slots__": (), "__init__": finish}
+        return type(self.cls.__name__, (self.cls,), body)
+
     def prepared(self) -> "MessageType":
         """Settles `can_be_incomplete` and `draft`, which takes a look at many types."""
         if not self._is_prepared:
@@ -110,8 +127,7 @@ class MessageType:
         """The official message for a constructor's keywords."""
         values = {self.access(k).name: v for k, v in checked.items() if v is not None}
         raw = writes.make(self.raw, values)
-        # With no keywords this may be a pickle being opened; `bind` covers the rest.
-        if checked and self.prepared().can_be_incomplete:
+        if self.prepared().can_be_incomplete:
             self.require_keywords(checked)
             self.require_complete(raw)
         return raw

@@ -4,7 +4,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, TypeVar, cast
+
+from google.protobuf.descriptor import FieldDescriptor, OneofDescriptor
 
 from .._errors import brief, did_you_mean, mismatch
 from .._reflect.fields import Field, field_of
@@ -16,9 +18,6 @@ from .builder import Builder
 from .drafts import raw_of
 from .message import Message
 from .ops import B
-
-if TYPE_CHECKING:
-    from google.protobuf.descriptor import FieldDescriptor, OneofDescriptor
 
 D = TypeVar("D", bound=Declaration)
 

@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from .._reflect.walk import walk
 from .._reflect.writes import own_unknown
+from .._typing import ReadableBuffer
 from .._upb import binary
 from .builder import Builder
 from .drafts import raw_of
 from .message import Message
 from .ops import B, require_builder, type_of
-
-if TYPE_CHECKING:
-    from _typeshed import ReadableBuffer
 
 
 def _checked(b: Builder, data: ReadableBuffer) -> bytes:

@@ -6,16 +6,20 @@ Each class has its type's name, since checkers name the class that defines a met
 import typing
 from collections.abc import Mapping
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Self
 
-from .._errors import invalid, located
+from .._errors import invalid, located, mismatch
 from .._reflect import writes
 from .._reflect.registry import type_name
-from .._typing import JsonValue, ListLike
+from .._typing import AnyMessage, JsonValue, ListLike
+from .._upb import binary
 from .builder import Builder
-from .conversions import EPOCH, conversion_to, python_data
+from .conversions import EPOCH, conversion_to, full_name_of, python_data
 from .drafts import raw_of
-from .message import M, Message, require_class, wrap
+from .message import M, Message, wrap
+
+Payload = typing.TypeVar("Payload", bound=AnyMessage)
 
 
 def _convert(cls: type[M], value: object) -> M:
@@ -113,18 +117,20 @@ class Any(Message):
     __slots__ = ()
 
     @classmethod
-    def pack(cls, message: Message | Builder) -> Self:
+    def pack(cls, message: AnyMessage | Builder) -> Self:
         """Holds `message`, serialized deterministically."""
         return _convert(cls, message)
 
-    def holds(self, cls: type[Message]) -> bool:
+    def holds(self, cls: type[Payload]) -> bool:
         """Whether the payload is of type `cls`."""
-        name = require_class(cls).descriptor.full_name
+        if not (name := full_name_of(cls)) or hasattr(cls, "build_partial"):
+            raise mismatch("a message class", cls)
         return type_name(raw_of(self).type_url) == name
 
-    def unpack(self, cls: type[M]) -> M:
+    def unpack(self, cls: type[Payload]) -> Payload:
         """The payload. Raises `TypeError` if it is not of type `cls`."""
         if not self.holds(cls):
             held = raw_of(self).type_url[:300] or "nothing"
-            raise TypeError(f"this Any holds {held}, not {cls.DESCRIPTOR.full_name}")
-        return cls.from_bytes(raw_of(self).value)
+            raise TypeError(f"this Any holds {held}, not {full_name_of(cls)}")
+        read = getattr(cls, "from_bytes", None) or partial(binary.parse, cls)  # type: ignore[arg-type]
+        return typing.cast(Payload, read(raw_of(self).value))

@@ -2,7 +2,6 @@
 
 from typing import cast
 
-from .._loading import OnDemand
 from .._reflect import well_known
 from .._reflect.fields import Field, Key, members_of
 from .._reflect.path import At
@@ -10,6 +9,7 @@ from .._reflect.well_known import ANY, LIST_VALUE, STRUCT, VALUE
 from .._upb.types import MessageDescriptor, RawMessage
 from . import causes, json_scalars, yaml_spellings
 from .binder import Binder
+from .json_check import FIELDS_BY_KEY
 from .spots import Spot
 from .syntax.document import MAX_DEPTH, TOO_DEEP, Document
 from .syntax.nodes import (
@@ -27,15 +27,6 @@ _Pairs = list[tuple[Scalar, Entry]]
 _WRITTEN_AS_SCALARS = well_known.STRINGS | well_known.WRAPPERS | {VALUE}
 
 
-def _names(descriptor: MessageDescriptor) -> dict[str, Field]:
-    members = members_of(descriptor)
-    own = (field for field in members.fields if not field.is_extension)
-    return members.by_step | {field.descriptor.json_name: field for field in own}
-
-
-NAMES = OnDemand(_names)
-
-
 class JsonBinder(Binder):
     def __init__(self, document: Document, thorough: bool, patch: bool) -> None:
         super().__init__(document, thorough, patch)
@@ -43,7 +34,7 @@ class JsonBinder(Binder):
         self.warns = thorough and self.is_yaml
 
     def names(self, descriptor: MessageDescriptor) -> dict[str, Field]:
-        return NAMES[descriptor]
+        return FIELDS_BY_KEY[descriptor]
 
     def open(
         self, parent: Spot, field: Field, entry: Entry, earlier: Spot | None
@@ -52,7 +43,18 @@ class JsonBinder(Binder):
         node = spot.node
         if node and is_null(node):
             spot.is_null = not json_scalars.names_a_member(field, node, self.is_yaml)
+            self.refuse_bare_key(spot, entry)
         return spot
+
+    def refuse_bare_key(self, spot: Spot, entry: Entry) -> None:
+        """In a patch, `runtime:` is often all that is left of commented-out lines."""
+        if self.patch and isinstance(spot.node, Scalar) and not spot.node.text:
+            cause = "has no value; write null to clear it, or {} to keep it"
+            if spot.field and not (spot.field.message or spot.field.key):
+                cause = (
+                    "has no value; write null to clear it, or drop the line to keep it"
+                )
+            self.note(entry.start, spot, cause)
 
     def pairs(self, spot: Spot, expected: str = "a mapping") -> _Pairs:
         """A mapping's entries, after those that its merge keys bring in."""
@@ -119,6 +121,7 @@ class JsonBinder(Binder):
         elif name == STRUCT:
             self.struct(raw, spot, depth)
         elif self.is_yaml and isinstance(node, Mapping):
+            spot.is_empty_mapping = not node.entries
             self.fields(raw, descriptor, spot, self.pairs(spot), depth)
             if self.warns:
                 better = yaml_spellings.standard_form(raw)
@@ -186,6 +189,7 @@ class JsonBinder(Binder):
             spot.is_null = not (
                 field and json_scalars.names_a_member(field, spot.node, self.is_yaml)
             )
+            self.refuse_bare_key(spot, entry)
         if seen.setdefault(key, entry) is not entry:
             self.twice(entry, seen[key], spot)
         return spot

@@ -1,13 +1,13 @@
 """Fills a message from a document's nodes: the part that all formats share."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Literal
 
-from .._errors import REDACTED, DecodeError, UninitializedError
+from .._errors import REDACTED, DecodeError, UninitializedError, suggest
 from .._reflect import writes
 from .._reflect.fields import Field, Key, members_of
 from .._reflect.path import Step
-from .._reflect.registry import raw_class, registry_of, type_name
+from .._reflect.registry import TYPE_PREFIX, Registry, raw_class, registry_of, type_name
 from .._reflect.well_known import NULL_VALUE, VALUE
 from .._upb.binary import canonical
 from .._upb.types import MessageDescriptor, RawMessage
@@ -26,6 +26,15 @@ def _takes_null(field: Field) -> bool:
     return field.shape == "single" and name in (NULL_VALUE, VALUE)
 
 
+def _extension_type(registry: Registry, name: str) -> MessageDescriptor | None:
+    """The message in the extension of this name, if there is one."""
+    for owner in registry.extenders:
+        for extension in registry.extensions(registry.find_message(owner)):
+            if extension.full_name == name:
+                return extension.message_type
+    return None
+
+
 class Binder:
     """Goes on after an error, so as to find them all.
 
@@ -35,6 +44,8 @@ class Binder:
 
     def __init__(self, document: Document, thorough: bool, patch: bool) -> None:
         self.document, self.thorough, self.patch = document, thorough, patch
+        self.skipped: Container[str] = ()
+        """Types that an `Any` may name though the package lacks them."""
         # By place and cause: a YAML anchor's error is told once, not once per alias.
         self._notes: dict[tuple[int, str], tuple[_Level, Spot]] = {}
 
@@ -155,7 +166,13 @@ class Binder:
         try:
             descriptor = registry.find_payload(name)
         except KeyError:
-            self.note(start, spot, causes.unknown_type(registry, name))
+            if name in self.skipped:
+                raw.type_url = url
+            elif name == url and (held := _extension_type(registry, name)):
+                cause = f"an Any needs a type URL, and {name} is an extension"
+                self.note(start, spot, cause + suggest(TYPE_PREFIX + held.full_name))
+            else:
+                self.note(start, spot, causes.unknown_type(registry, name))
             return None
         if name == url:
             self.note(start, spot, causes.not_a_url(name))

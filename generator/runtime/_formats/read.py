@@ -5,6 +5,7 @@ error, or `UninitializedError` if only required fields are missing.
 """
 
 import os
+from collections.abc import Container
 
 from .._errors import DecodeError, UninitializedError, located
 from .._reflect.fields import Field
@@ -17,6 +18,7 @@ from .bind_json import JsonBinder
 from .bind_text import TextBinder
 from .binder import Binder
 from .catalog import FORMATS, Format
+from .header import header_of
 from .losses import refuse_incomplete
 from .spots import Reading, Spot
 from .syntax.document import BOM, LINE_END, TOO_DEEP, Malformed, Place, Syntax
@@ -36,12 +38,20 @@ def read_bytes(path: str | os.PathLike[str], format: Format) -> bytes:
 
 def read_text(path: str | os.PathLike[str], format: Syntax) -> str:
     """With its BOM and line ends."""
+    data = read_bytes(path, format)
     try:
-        return read_bytes(path, format).decode()
+        if b"\0" not in data[:2]:  # ASCII in UTF-16 would decode, as NULs and letters.
+            return data.decode()
+        good = ""
     except UnicodeDecodeError as error:
-        lines = LINE_END.split(error.object[: error.start].decode().removeprefix(BOM))
-        place = f"{os.fspath(path)}:{len(lines)}:{len(lines[-1]) + 1}"
-        raise DecodeError(f"{place}: not UTF-8; save it as UTF-8") from None
+        good = data[: error.start].decode()
+    place = f"{os.fspath(path)}:{_place_after(good)}"
+    raise DecodeError(f"{place}: not UTF-8; save it as UTF-8")
+
+
+def _place_after(text: str) -> str:
+    lines = LINE_END.split(text.removeprefix(BOM))
+    return f"{len(lines)}:{len(lines[-1]) + 1}"
 
 
 def load(
@@ -87,14 +97,19 @@ def read(
     *,
     patch: bool = False,
     thorough: bool = True,
+    skipped: Container[str] = (),
 ) -> Reading:
     """The message, where each value stands, and what other readers would object to.
 
-    A `patch` may lack required fields, and may give null for a map's value.
+    A `patch` may lack required fields, and may give null for a map's value. An `Any`
+    of a type that is in `skipped`, and not in the package, is read without its payload.
     """
-    raw = raw_class(descriptor)()
+    raw, header = raw_class(descriptor)(), header_of(text)
+    if header.message and not header.names(descriptor.full_name):
+        cause = f"its header names {header.message}, not {descriptor.full_name}"
+        raise DecodeError(f"{file}:{_place_after(text[: header.offset])}: {cause}")
     try:
-        binder, root = bind(raw, text, format, thorough=thorough, patch=patch)
+        binder, root = bind(raw, text, format, thorough, patch, skipped)
     except Malformed as error:
         raise DecodeError(f"{file}:{error}") from None
     binder.raise_errors(file, partial=patch)
@@ -105,7 +120,12 @@ def read(
 
 
 def bind(
-    raw: RawMessage, text: str, format: Syntax, *, thorough: bool, patch: bool
+    raw: RawMessage,
+    text: str,
+    format: Syntax,
+    thorough: bool,
+    patch: bool,
+    skipped: Container[str],
 ) -> tuple[Binder, Spot]:
     """Fills `raw` as far as it can. Raises only `Malformed`."""
     try:
@@ -113,6 +133,7 @@ def bind(
         binder = (TextBinder if format == "text" else JsonBinder)(
             document, thorough, patch
         )
+        binder.skipped = skipped
         root = Spot(
             None, "", None, None, resolved(document.root) if document.root else None
         )
@@ -133,6 +154,9 @@ def read_value(field: Field, text: str, path: Path, *, element: bool) -> object:
     raw = raw_class(field.descriptor.containing_type)()
     try:
         document = syntax.parse(text, "yaml")
+        for start, _ in document.comment_spans():
+            cause = "YAML would drop all from the # on; put that text in quotes"
+            raise document.malformed(start, cause)
         binder = JsonBinder(document, thorough=False, patch=False)
         parent = Spot(None, "", None, None, None)
         for step in path[:-1]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .._reflect.fields import Field
-from .._reflect.path import Path, Step, told
+from .._reflect.path import At, Path, Step, told
 from .._upb.types import MessageDescriptor, RawMessage
 from .syntax.document import Document, Place
 from .syntax.nodes import Entry, Mapping, Scalar, Sequence
@@ -43,6 +43,15 @@ class Spot:
         payload, and in the text format a map's `value` and the member of a `Value`."""
         self.is_null = False
         """Whether JSON or YAML gives it as null, even if that is a `Value`'s null."""
+
+        self.is_empty_mapping = False
+        """Whether YAML gives `{}` for a type that JSON writes as one value."""
+
+    @property
+    def is_list(self) -> bool:
+        """Whether its children, if it has any, are a list's elements."""
+        is_map = self.field and self.field.key and not isinstance(self.step, At)
+        return not is_map and At(0) in self.children
 
     @property
     def entries(self) -> list[Entry]:

@@ -3,12 +3,13 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable
 from types import MethodType
 from typing import TYPE_CHECKING, Any
 
 from .._errors import located, mismatch
-from .._loading import needed
+from .._loading import import_for_annotations, needed
 from .._typing import Dynamic
 from .methods import Method, ServiceClass, service_of
 
@@ -34,6 +35,24 @@ class AsyncClient(_Client):
 
     def __init__(self, channel: grpc.aio.Channel) -> None:
         _connect(self, channel)
+
+    @classmethod
+    def __on_import__(cls) -> None:
+        """Marks the methods whose result is awaited, so that mocks of them can be too.
+
+        It waits until a program imports this class, because asyncio is slow to import.
+        """
+        import asyncio
+        import inspect
+
+        for name, rpc in service_of(cls).methods_by_name.items():
+            if rpc.server_streaming:
+                continue
+            method = getattr(cls, cls.__methods__[name])
+            if sys.version_info >= (3, 12):
+                inspect.markcoroutinefunction(method)
+            else:
+                method._is_coroutine = vars(asyncio.coroutines)["_is_coroutine"]
 
 
 def _connect(client: _Client, channel: object) -> None:
@@ -100,3 +119,6 @@ def without_waiting(method: object) -> MethodType:
     twin = object.__new__(type(method.__self__))
     vars(twin).update(vars(method.__self__), __waits__=False)
     return MethodType(method.__func__, twin)
+
+
+import_for_annotations(globals(), {"grpc": "grpc"})

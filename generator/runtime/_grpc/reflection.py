@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from .._errors import mismatch
-from .._loading import needed
+from .._loading import import_for_annotations, needed
 from .._reflect.registry import Registry
 from .._upb.pool import empty_pool
 from .._upb.types import DescriptorPool, FieldDescriptor, MessageDescriptor
@@ -77,3 +77,6 @@ class _Pools:
 
     def FindAllExtensions(self, of: MessageDescriptor) -> list[FieldDescriptor]:
         return of.file.pool.FindAllExtensions(of)
+
+
+import_for_annotations(globals(), {"grpc": "grpc"})

@@ -28,6 +28,14 @@ _NAME = r"(\w+|\[[A-Za-z_][\w.]*\])"
 _BRACKET = r'\[ *+(?:(\w+) *= *+)?("(?:[^"\\]++|\\.)*+"|[^]["]*+) *\]'
 
 
+class PathSyntaxError(ValueError):
+    """Text that is not a path. `start` is as much of it as could be read."""
+
+    def __init__(self, cause: str, start: "Path") -> None:
+        super().__init__(cause)
+        self.start = start
+
+
 class Path(tuple[Step, ...]):
     """Steps from a message. An `Any`'s payload has the path of the `Any`.
 
@@ -91,10 +99,8 @@ class Path(tuple[Step, ...]):
             raise mismatch("a path as a str", text)
         path, end = Path.parse_start(text)
         if end < len(text):
-            raise ValueError(
-                f"{brief(text)} is not a path: expected .name, [index] or "
-                f'["key"] at {brief(text[end:])}'
-            )
+            cause = f'expected .name, [index] or ["key"] at {brief(text[end:])}'
+            raise PathSyntaxError(f"{brief(text)} is not a path: {cause}", path)
         return path
 
     @staticmethod
@@ -106,7 +112,7 @@ class Path(tuple[Step, ...]):
             if found := re.compile(r"\." * bool(steps) + _NAME).match(text, end):
                 steps.append(found[1])
             elif found := re.compile(_BRACKET).match(text, end):
-                steps.append(_bracket(found[1], found[2], text[: found.end()]))
+                steps.append(_bracket(found[1], found[2], text[: found.end()], steps))
             else:
                 return Path(steps), end
             end = found.end()
@@ -116,7 +122,7 @@ def _is_redacted(step: Step) -> bool:
     return isinstance(step, FieldStep) and step.field.redacted
 
 
-def _bracket(field: str | None, literal: str, text: str) -> Step:
+def _bracket(field: str | None, literal: str, text: str, before: list[Step]) -> Step:
     import json
 
     try:
@@ -132,9 +138,10 @@ def _bracket(field: str | None, literal: str, text: str) -> Step:
         if (bare := literal.strip(" '\"")[:70])
         else "[0]"
     )
-    raise ValueError(
+    raise PathSyntaxError(
         f"{brief(text)} is not a path: brackets hold a JSON number, boolean or "
-        f"string in double quotes; did you mean {meant}?"
+        f"string in double quotes; did you mean {meant}?",
+        Path(before),
     )
 
 

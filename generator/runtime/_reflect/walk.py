@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from .._upb.types import RawMessage
-from .fields import Field, Key, field_of, members_of, set_fields
+from .fields import Field, Key, field_of, members_of
 from .path import At, Path, Step
 from .registry import payload_of
 from .well_known import ANY, FREE_FORM
@@ -106,15 +106,3 @@ def children_first(nodes: Iterable[Node]) -> Iterator[Node]:
 def outside_free_form(node: Node, field: Field) -> bool:
     """An `enter` that stays out of `Struct`, `ListValue` and `Value`."""
     return node.name not in FREE_FORM
-
-
-def holds_secret(raw: RawMessage) -> bool:
-    """Whether a redacted field is set anywhere in `raw`."""
-    return any(field.redacted for node in walk(raw) for field in set_fields(node.raw))
-
-
-def missing_fields(raw: RawMessage) -> list[str]:
-    """`FindInitializationErrors` for an error, which must not show a secret key."""
-    if not holds_secret(raw):
-        return raw.FindInitializationErrors()
-    return [path for node in walk(raw, payloads=False) for path in node.missing()]

@@ -1,7 +1,12 @@
+# mypy: disable-error-code="import-untyped, import-not-found"
 """Keeps the values of redacted fields out of violations."""
 
 import json
 import re
+from base64 import b64encode
+from functools import cache
+
+from google.protobuf import text_encoding
 
 from .._errors import REDACTED
 from .._loading import cached_property
@@ -61,7 +66,7 @@ class Secrets:
         }
         # A short value is hidden only as a whole word, or the rest would give it away.
         return "|".join(
-            re.escape(word) if len(word) > 3 else rf"(?<!\w){re.escape(word)}(?!\w)"
+            _escaped(word) if len(word) > 3 else rf"(?<!\w){_escaped(word)}(?!\w)"
             for word in sorted(filter(None, words), key=len, reverse=True)
         )
 
@@ -76,7 +81,28 @@ def _scalars(raw: RawMessage, field: Field) -> list[object]:
 
 def _spellings(value: object) -> list[str]:
     if isinstance(value, bytes):
-        return [as_text(value), repr(value)[2:-1], value.hex()]
-    if isinstance(value, str):
-        return [value, repr(value)[1:-1], json.dumps(value)[1:-1]]
-    return [str(value), str(value).removesuffix(".0")]
+        escaped = repr(value)[2:-1], text_encoding.CEscape(value, as_utf8=False)
+        return [as_text(value), *escaped, value.hex(), b64encode(value).decode()]
+    return (
+        [value]
+        if isinstance(value, str)
+        else [f"{value}", f"{value}".removesuffix(".0")]
+    )
+
+
+def _escaped(word: str) -> str:
+    """A pattern for `word` with any of its characters escaped, once or several times."""
+    parts = [r"\\*+" + _character(c) for c in word if c != "\\"]
+    return "".join(parts) + r"\\++" * word.endswith("\\")
+
+
+@cache
+def _character(c: str) -> str:
+    """As itself, or as Python, JSON or the text format escapes it, after the backslash."""
+    if c.isascii() and c.isalnum():
+        return c
+    data = c.encode()
+    octal = "".join(f"\\{byte:03o}" for byte in data)
+    forms = {c, octal, ascii(c)[1:-1], repr(data)[2:-1], json.dumps(c)[1:-1]}
+    patterns = (r"\\++".join(map(re.escape, f.lstrip("\\").split("\\"))) for f in forms)
+    return f"(?:{'|'.join(sorted(patterns))})"

@@ -6,14 +6,13 @@ from .._formats import losses, write
 from .._formats.syntax.document import Syntax
 from .._reflect import writes
 from .._reflect.fields import Field, field_of
-from .._reflect.path import Path
-from .._reflect.route import resolve
+from .._reflect.route import parse_path, resolve
 from .._upb.types import RawMessage
 
 
 def excerpt(root: RawMessage, path: str, format: Syntax, json_names: bool) -> str:
     """A scalar is bare, as `override` takes it. A oneof shows its member by name."""
-    route = resolve(root, Path.parse(path))
+    route = resolve(root, parse_path(root, path))
     owner, field = route.owner, route.field
     if route.oneof:
         field, owner = None, type(route.owner)()

@@ -69,7 +69,8 @@ def _message(
         inner = writes.child(base, fields["struct_value"])
         _message(inner, patch.struct_value, written, path)
     elif name in SPECIAL:
-        base.CopyFrom(patch)
+        if not (written and written.is_empty_mapping and name != VALUE):
+            base.CopyFrom(patch)
     else:
         steps = written.children if written else ()
         spelled = [fields[step] for step in steps if isinstance(step, str)]
@@ -89,7 +90,7 @@ def _field(
         field.clear(base)
     elif field.shape == "map":
         _map(base, patch, field, written, path)
-    elif field.shape == "list" and _are_named(field, value):
+    elif field.shape == "list" and _is_by_name(field, field.get(base), value, path):
         _named(base, field, value, written, path)
     elif field.shape == "single" and field.message:
         _message(writes.child(base, field), value, written, path)
@@ -114,12 +115,31 @@ def _map(
             writes.remove(base, field, step.key)
 
 
-def _are_named(field: Field, items: list[RawMessage]) -> bool:
+def _is_by_name(
+    field: Field, base: list[RawMessage], patch: list[RawMessage], path: Path
+) -> bool:
+    """Whether to overlay a list by its elements' names, and not to replace it."""
     name = field.message and members_of(field.message).by_step.get("name")
-    if not (name and name.type is Type.STRING and name.shape == "single"):
+    if not (patch and name and name.type is Type.STRING and name.shape == "single"):
         return False
-    names = {item.name for item in items}
-    return "" not in names and 0 < len(names) == len(items)
+    if (index := _first_without_own_name(patch)) is None:
+        return True
+    if not base or _first_without_own_name(base) is not None:
+        return False
+    fault = "repeats an earlier name" if patch[index].name else "has no name"
+    cause = (
+        f"{fault}, and the base's list is overlaid by name; give each element its own"
+    )
+    raise ValueError(told(path.at(index), cause))
+
+
+def _first_without_own_name(items: list[RawMessage]) -> int | None:
+    seen = {""}
+    for index, item in enumerate(items):
+        if item.name in seen:
+            return index
+        seen.add(item.name)
+    return None
 
 
 def _named(
@@ -150,6 +170,8 @@ def _named(
 
 
 def _any(base: RawMessage, patch: RawMessage, written: Spot | None, path: Path) -> None:
+    if not patch.ListFields():
+        return
     if written and written.message and written.message.full_name == ANY:
         written = None  # The text format spelled out its bytes.
     new = payload_of(patch)

@@ -21,7 +21,24 @@ def parse(cls: type[RawMessage], data: object) -> RawMessage:
     try:
         return cls.FromString(data if type(data) is bytes else as_bytes(cls, data))
     except (RawDecodeError, UnicodeDecodeError) as error:
-        raise DecodeError(f"{cls.DESCRIPTOR.full_name}: {error}") from None
+        raise _decode_error(cls, error) from None
+
+
+def _decode_error(cls: type[RawMessage], error: Exception) -> DecodeError:
+    is_deep = "MaxDepth" in str(error) or "too many levels" in str(error)
+    return DecodeError(f"{cls.DESCRIPTOR.full_name}: {TOO_DEEP if is_deep else error}")
+
+
+def readable_bytes(raw: RawMessage) -> bytes:
+    """The binary format, or a `ValueError` if it is too deep to be parsed again."""
+    data = raw.SerializePartialToString()
+    if len(data) > 2 * MAX_DEPTH:  # A level takes two bytes or more.
+        try:
+            parse(type(raw), data)
+        except DecodeError:
+            name = raw.DESCRIPTOR.full_name
+            raise ValueError(f"cannot pickle this {name}: {TOO_DEEP}") from None
+    return data
 
 
 def recast(cls: type[RawMessage], raw: RawMessage) -> RawMessage:
@@ -96,7 +113,7 @@ def read_delimited(cls: type[RawMessage], stream: Readable) -> RawMessage | None
     try:
         raw = _delimited().parse_length_prefixed(cls, _CautiousReader(stream))
     except RawDecodeError as error:
-        raise DecodeError(f"{cls.DESCRIPTOR.full_name}: {error}") from None
+        raise _decode_error(cls, error) from None
     return cast(RawMessage | None, raw)
 
 

@@ -114,3 +114,16 @@ def test_the_schema_admits_what_is_written(message, mode):
         jsonschema.validate(
             {"replicas": "x", "oneInt32": 2**31, "duration": "1h"}, schema
         )
+
+
+def test_an_error_holds_no_secret():
+    data = {"password": "hunter2", "usr": "u"}
+    for validate_ in (
+        lambda: pydantic.TypeAdapter(Login).validate_python(data),
+        lambda: Order(job={}, logins=[data]),
+        lambda: Order(job={"typedConfig": {"@type": "x/demo.extras.Login", **data}}),
+    ):
+        with pytest.raises(pydantic.ValidationError, match="usr") as caught:
+            validate_()
+        error = caught.value
+        assert "hunter2" not in f"{error} {error.json()} {error.errors()}"

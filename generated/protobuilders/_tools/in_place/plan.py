@@ -24,8 +24,11 @@ from ..._reflect.registry import payload_of
 from ..._reflect.well_known import ANY, LIST_VALUE, STRUCT, VALUE
 from ..._upb.types import RawMessage
 from .anchors import Anchors, Data, holder
-from .elements import fingerprint, match_elements
+from .elements import fingerprint, known_pairs, match_elements
 from .order import Order, Rank
+
+Elements = Mapping[Spot, list[int | None]]
+"""By list, the old index of each element; `None` for a new one."""
 
 
 def _nothing(json_names: bool) -> None:
@@ -39,7 +42,9 @@ class Planner:
         spelling: Spelling,
         json_names: bool,
         explicit: Mapping[Path, bool],
+        elements: Elements,
     ) -> None:
+        self.elements = elements
         self.reading, self.spelling, self.sheet = reading, spelling, spelling.sheet
         self.editor, self.anchors = Editor(spelling), Anchors(self.sheet)
         self.is_text = reading.document.format == "text"
@@ -289,7 +294,13 @@ class Planner:
         before, after = field.get(old)[:], field.get(new)[:]
         spots, data_of = [*spot.children.values()], partial(self.spelling.one, field)
         entries = [inner.entries[0] for inner in spots]
-        pairs, moved = match_elements(field, before, after, lambda v: data_of(v, False))
+        moved: dict[int, int] = {}
+        if len(known := self.elements.get(spot, ())) == len(after):
+            pairs = known_pairs(len(before), known)
+        else:
+            pairs, moved = match_elements(
+                field, before, after, lambda v: data_of(v, False)
+            )
 
         def change(i: int, j: int) -> None:
             self.indices[spots[i]] = j

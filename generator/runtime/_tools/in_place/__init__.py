@@ -16,7 +16,7 @@ from ..._reflect.path import Path, told
 from ..._upb.types import RawMessage
 from ..diff import changes
 from .anchors import harmed_alias
-from .plan import Planner
+from .plan import Elements, Planner
 
 _SPELLINGS = {"json": Spelling, "text": TextSpelling, "yaml": YamlSpelling}
 
@@ -28,18 +28,20 @@ def edited(
     *,
     json_names: bool = False,
     explicit: Mapping[Path, bool] | None = None,
+    elements: Elements | None = None,
 ) -> bytes:
     """The file's new contents, which read as `raw`; or else a `ValueError`.
 
     `json_names` decides only where the file shows no preference. `explicit` says, of
     fields that end up zero or empty, whether to spell that out or to leave them out.
+    `elements` says which element became which, in the lists where that is known.
     """
     document = reading.document
     try:
         losses.refuse_losses(raw, document.format)
         if document.format == "json" and not document.root:
             return write.encode(raw, "json", json_names=json_names)
-        text = _checked(reading, raw, json_names, explicit or {})
+        text = _checked(reading, raw, json_names, explicit or {}, elements or {})
         return write.within_limit(raw, document.format, text.encode())
     except Malformed as error:
         line, column = error.place
@@ -54,19 +56,23 @@ def edited(
 def new_indices(reading: Reading, raw: RawMessage) -> dict[Spot, int | None]:
     """Where in `raw` the elements of changed lists are; `None` if they are gone."""
     spelling = _SPELLINGS[reading.document.format](Sheet(reading.document))
-    planner = Planner(reading, spelling, False, {})
+    planner = Planner(reading, spelling, False, {}, {})
     planner.plan(raw)
     return planner.indices
 
 
 def _checked(
-    reading: Reading, raw: RawMessage, json_names: bool, explicit: Mapping[Path, bool]
+    reading: Reading,
+    raw: RawMessage,
+    json_names: bool,
+    explicit: Mapping[Path, bool],
+    elements: Elements,
 ) -> str:
     """Nothing counts on the plan being right: its result is read again."""
     document, sheet, wrong = reading.document, Sheet(reading.document), None
     for cautious in (False, True):
         spelling = _SPELLINGS[document.format](sheet, cautious=cautious)
-        planner = Planner(reading, spelling, json_names, explicit)
+        planner = Planner(reading, spelling, json_names, explicit, elements)
         editor = planner.plan(raw)
         if planner.refusal:
             raise planner.refusal

@@ -17,6 +17,13 @@ def fingerprint(value: object, is_message: bool) -> Hashable:
     return canonical(cast(RawMessage, value)) if is_message else repr(value)
 
 
+def known_pairs(count: int, old_indices: Sequence[int | None]) -> list[Pair]:
+    """Pairs for a list of `count` elements that were only changed, removed or added to."""
+    kept = {old: new for new, old in enumerate(old_indices)}
+    added = [(None, new) for new, old in enumerate(old_indices) if old is None]
+    return [*((old, kept.get(old)) for old in range(count)), *added]
+
+
 def match_elements(
     field: Field,
     old: Sequence[object],

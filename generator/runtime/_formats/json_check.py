@@ -1,0 +1,199 @@
+# mypy: disable-error-code="import-untyped, import-not-found"
+"""Checks JSON data before the official reader gets it.
+
+That reader takes `[]` for a message, `1.5` for an enum and any text for bytes, rounds
+long numbers, and quotes secrets in its errors.
+"""
+
+import math
+import re
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+from typing import Any
+
+from .._errors import REDACTED, DecodeError, brief
+from .._loading import OnDemand
+from .._reflect import well_known
+from .._reflect.fields import Field, Type, members_of
+from .._reflect.path import Path, told
+from .._reflect.registry import raw_class, registry_of, type_name
+from .._upb.types import MessageDescriptor, RawMessage
+from .json_values import (
+    DECIMAL,
+    NOT_FINITE,
+    STRING_FORMS,
+    from_base64,
+    string_form_hint,
+)
+
+
+@OnDemand
+def FIELDS_BY_KEY(descriptor: MessageDescriptor) -> dict[str, Field]:
+    """A message's fields, by their proto names and their JSON names."""
+    members = members_of(descriptor)
+    own = (field for field in members.fields if not field.is_extension)
+    return members.by_step | {field.descriptor.json_name: field for field in own}
+
+
+def loads(text: str) -> object:
+    """Like `json.loads`, but numbers stay exact, and a key may not come twice."""
+    import json
+
+    def mapping(pairs: list[tuple[str, object]]) -> object:
+        found = dict(pairs)
+        return found if len(found) == len(pairs) else _REPEATS
+
+    def integer(digits: str) -> object:
+        return Decimal(digits) if digits == "-0" or len(digits) > 400 else int(digits)
+
+    return json.loads(
+        text,
+        object_pairs_hook=mapping,
+        parse_int=integer,
+        parse_float=Decimal,
+        parse_constant=lambda name: _BARE_CONSTANT,
+    )
+
+
+_REPEATS, _BARE_CONSTANT = object(), object()
+_KINDS = {id(_REPEATS): "a duplicate key", id(_BARE_CONSTANT): "a bare NaN or Infinity"}
+
+
+def _wrong(expected: str, value: object, path: Path, hint: str = "") -> DecodeError:
+    if isinstance(value, Mapping | list | tuple):
+        got = "a mapping" if isinstance(value, Mapping) else "a list"
+    elif path.redacted:
+        got = REDACTED
+    else:
+        got = str(value)[:70] if isinstance(value, Decimal) else brief(value) + hint
+    return DecodeError(
+        told(path, f"expected {expected}, got {_KINDS.get(id(value), got)}")
+    )
+
+
+class JsonCheck:
+    """Each method returns a copy of its data for the official reader, `parse`."""
+
+    def __init__(self, parse: Callable[[object, RawMessage], object]) -> None:
+        self._parse = parse
+
+    def message(self, descriptor: MessageDescriptor, data: Any, path: Path) -> object:
+        name = descriptor.full_name
+        if name in well_known.WRAPPERS:
+            return _scalar(members_of(descriptor).fields[0], data, path)
+        if name in well_known.STRINGS:
+            expected, pattern = STRING_FORMS[name]
+            if not (isinstance(data, str) and re.fullmatch(pattern, data)):
+                raise _wrong(expected, data, path, string_form_hint(name, str(data)))
+            return data
+        if name == well_known.LIST_VALUE and not isinstance(data, list | tuple):
+            raise _wrong("a list", data, path)
+        if name in (well_known.VALUE, well_known.LIST_VALUE):
+            return _free_form(data, path)
+        if not isinstance(data, Mapping):
+            raise _wrong(f"a mapping of {name}'s fields", data, path)
+        if name == well_known.STRUCT:
+            return _free_form(data, path)
+        if name == well_known.ANY:
+            return self._any(descriptor, data, path)
+        return self._fields(descriptor, data, path)
+
+    def _any(self, owner: MessageDescriptor, data: Any, path: Path) -> object:
+        rest = dict(data)
+        try:
+            url = rest.pop("@type")
+            descriptor = registry_of(owner).find_payload(type_name(f"/{url}"))
+        except KeyError:
+            return dict(data)  # It is empty, or the official reader says what is wrong.
+        if descriptor.full_name not in well_known.SPECIAL:
+            return {"@type": url, **self._fields(descriptor, rest, path)}
+        if list(rest) != ["value"]:
+            cause = f'an Any of {descriptor.full_name} has just "@type" and "value"'
+            raise DecodeError(told(path, cause))
+        return {"@type": url, "value": self.message(descriptor, rest["value"], path)}
+
+    def _fields(
+        self, descriptor: MessageDescriptor, data: Mapping[str, object], path: Path
+    ) -> dict[str, object]:
+        fields, result, seen = FIELDS_BY_KEY[descriptor], dict(data), set()
+        for key, value in data.items():
+            if (field := fields.get(key)) is None:
+                continue
+            inner = path.to(field.path_step)
+            if field in seen:
+                raise DecodeError(f"{inner}: duplicate key, under its other spelling")
+            seen.add(field)
+            if value is not None:
+                result[key] = self._whole(field, value, inner)
+            if field.redacted:
+                try:
+                    self._parse({key: result[key]}, raw_class(descriptor)())
+                except Exception:
+                    cause = f"expected another value, got {REDACTED}"
+                    raise DecodeError(f"{inner}: {cause}") from None
+        return result
+
+    def _whole(self, field: Field, data: Any, path: Path) -> object:
+        if field.shape == "single":
+            return self._one(field, data, path)
+        if not field.key:
+            if not isinstance(data, list | tuple):
+                raise _wrong("a list", data, path)
+            return [self._one(field, item, path.at(i)) for i, item in enumerate(data)]
+        if not isinstance(data, Mapping):
+            raise _wrong("a mapping", data, path)
+        is_number = field.key.type not in (Type.STRING, Type.BOOL)
+        keys = [_scalar(field.key, key, path) if is_number else key for key in data]
+        if len(set(keys)) < len(keys):
+            raise _wrong("a mapping", _REPEATS, path)
+        pairs = zip(keys, data.values(), strict=True)
+        return {key: self._one(field, item, path.at(key)) for key, item in pairs}
+
+    def _one(self, field: Field, data: object, path: Path) -> object:
+        if field.message:
+            return self.message(field.message, data, path)
+        return _scalar(field, data, path)
+
+
+def _scalar(field: Field, data: Any, path: Path) -> Any:
+    if field.type is Type.STRING or field.type is Type.BOOL:
+        expected = "a string" if field.type is Type.STRING else "true or false"
+        if isinstance(data, str if field.type is Type.STRING else bool):
+            return data
+    elif field.type is Type.BYTES:
+        expected = "bytes in base64"
+        text = data.decode("latin-1") if isinstance(data, bytes) else data
+        if isinstance(text, str) and from_base64(text) is not None:
+            return text.replace("\n", "")
+    elif field.enum:
+        expected = f"a value of {field.enum.full_name}"
+        if data is None or isinstance(data, str) and data.isidentifier():
+            return data
+        if re.fullmatch("-?[0-9]{1,10}", str(data)) and -(2**31) <= int(data) < 2**31:
+            return int(data)
+    else:
+        is_float = field.type is Type.FLOAT or field.type is Type.DOUBLE
+        expected = "a number" if is_float else "an integer"
+        if type(data) is int or is_float and str(data) in NOT_FINITE:
+            return data
+        if DECIMAL.fullmatch(str(data)) and not isinstance(data, bool):
+            number = Decimal(str(data))
+            if is_float:
+                return float(number)
+            if abs(number) < 2**64 and number == int(number):
+                return int(number)
+    raise _wrong(expected, data, path)
+
+
+def _free_form(data: Any, path: Path) -> object:
+    if isinstance(data, Mapping):
+        return {key: _free_form(item, path.at(key)) for key, item in data.items()}
+    if isinstance(data, list | tuple):
+        return [_free_form(item, path.at(i)) for i, item in enumerate(data)]
+    if data is None or isinstance(data, str | bool):
+        return data
+    if isinstance(data, int | float | Decimal):
+        number = float(Decimal(data))
+        if math.isfinite(number) and (number == data or not isinstance(data, int)):
+            return number
+    raise _wrong("JSON data, with numbers that a double holds exactly", data, path)
