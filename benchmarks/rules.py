@@ -19,12 +19,12 @@ configs = [pb.load(Bootstrap, path) for path in paths]
 # The engine gets each config and each payload ready parsed, with translated rules.
 _UNPACK = """
 import protovalidate
-from generated.protobuilders._core.drafts import raw_of
+from generated.protobuilders._messages.drafts import raw_of
 from generated.protobuilders._reflect.registry import REGISTRY
 from generated.protobuilders._reflect.walk import walk
-from generated.protobuilders._rules import pgv
-from generated.protobuilders._rules.shadow import Shadow
-shadow = Shadow(REGISTRY, pgv.rules)
+from generated.protobuilders._validation.rule_options import pgv_rules
+from generated.protobuilders._validation.protovalidate_adapter import ProtovalidateAdapter
+shadow = ProtovalidateAdapter(REGISTRY, pgv_rules)
 messages = [
     shadow.copy_of(node.raw.DESCRIPTOR).FromString(node.raw.SerializeToString())
     for config in configs

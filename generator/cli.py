@@ -156,6 +156,12 @@ def _parser() -> argparse.ArgumentParser:
         help="write the reference in api-docs/ (default: yes)",
     )
     parser.add_argument(
+        "--config-tools",
+        dest="config-tools",
+        action=argparse.BooleanOptionalAction,
+        help="include config files, editing, paths, overlays and rules (default: yes)",
+    )
+    parser.add_argument(
         "--check",
         action="store_true",
         help="write nothing; show what differs and exit 1 if anything does",

@@ -11,16 +11,17 @@ from .reference.layout import Links, Section
 Outputs = dict[str, str]
 
 
-def file_outputs(unit: Unit, links: Links | None) -> Outputs:
+def file_outputs(unit: Unit, links: Links | None, config_tools: bool) -> Outputs:
     """Without `links`, there are no pages."""
     from .model.build import build_file
     from .reference import pages
     from .render import python
 
     file = build_file(unit, FileDescriptorProto.FromString(unit.data))
-    return python.file_modules(file, unit) | (
-        pages.file_pages(file, links) if links else {}
-    )
+    outputs = python.file_modules(file, unit)
+    if config_tools:
+        outputs |= python.file_descriptions(file, unit)
+    return outputs | (pages.file_pages(file, links) if links else {})
 
 
 def package_inits(packages: list[Package]) -> Outputs:
@@ -29,22 +30,21 @@ def package_inits(packages: list[Package]) -> Outputs:
     return python.package_inits(packages)
 
 
-def schema_tables(
-    files: dict[str, list[str]],
-    extenders: dict[str, list[str]],
-    messages: dict[str, list[str]],
-    externs: list[str],
-    only: list[str],
-) -> Outputs:
+def schema_tables(tables: dict[str, object]) -> Outputs:
     from .render import python
 
-    return python.schema_tables(files, extenders, messages, externs, only)
+    return python.schema_tables(tables)
 
 
-def support_code(externs: list[str]) -> Outputs:
+def support_code(externs: list[str], config_tools: bool, services: bool) -> Outputs:
     from .render import support
 
-    return support.forwarders(externs) if externs else support.support_code()
+    return support.support_code(externs, config_tools, services)
+
+
+def git_attributes() -> Outputs:
+    """Makes code hosts fold the package in diffs, and leave it out of statistics."""
+    return {".gitattributes": "* linguist-generated gitlab-generated\n"}
 
 
 def package_page(

@@ -19,7 +19,7 @@ from .externs import Extern
 from .model.borrowed import borrow
 from .model.index import build_index
 from .reference.layout import lay_out
-from .resources import PACKAGE, TEMPLATES
+from .resources import PACKAGE, TEMPLATES, support_version
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,7 @@ class Options:
     docs: bool = True
     only: Sequence[str] = ()  # The files have been pruned to these already.
     externs: Sequence[Extern] = ()
+    config_tools: bool = True
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ def plan(files: list[FileDescriptorProto], options: Options) -> list[Task]:
     sections, links = lay_out(files, index) if options.docs else ([], {})
     tasks = []
     for name, unit in index.units.items():
-        job = partial(jobs.file_outputs, unit, links.get(name))
+        job = partial(jobs.file_outputs, unit, links.get(name), options.config_tools)
         facts = job.args, digest(unit.data), digest(unit.rule_options)
         tasks.append(task(len(unit.data), job, facts))
     for section in sections:
@@ -78,26 +79,29 @@ def plan(files: list[FileDescriptorProto], options: Options) -> list[Task]:
         name: [unit.schema_module, unit.import_path]
         for name, unit in index.units.items()
     }
-    tables = partial(
-        jobs.schema_tables,
-        modules,
-        index.extenders,
-        index.messages,
-        externs,
-        sorted({*options.only}),
-    )
+    tables = {
+        "FILES": modules,
+        "MESSAGES": index.messages,
+        "EXTENDERS": index.extenders,
+        "SUPPORT": support_version(),
+        "CONFIG_TOOLS": options.config_tools,
+        "EXTERNS": externs,
+        "ONLY": sorted({*options.only}),
+    }
+    services = any(file.service for file in files)
     return [
         *tasks,
         task(len(index.types), partial(jobs.package_inits, index.packages)),
-        task(len(modules), tables),
-        task(1, partial(jobs.support_code, externs)),
+        task(len(modules), partial(jobs.schema_tables, tables)),
+        task(1, partial(jobs.support_code, externs, options.config_tools, services)),
+        task(0, partial(jobs.git_attributes)),
     ]
 
 
 def key_of(files: list[FileDescriptorProto], options: Options) -> str:
     """A digest of all that a plan depends on."""
     externs = [(extern.name, [*extern.files]) for extern in options.externs]
-    asked = options.docs, options.only, externs
+    asked = options.docs, options.only, options.config_tools, externs
     digest = hashlib.sha256(_fingerprint() + repr(asked).encode())
     for file in chain(files, *(extern.files.values() for extern in options.externs)):
         digest.update(hashlib.sha256(file.SerializeToString()).digest())

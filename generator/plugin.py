@@ -26,8 +26,8 @@ protoc-gen-builders is a plugin: protoc or buf runs it.
   protoc -I protos --builders_out=DIR [--builders_opt=OPTION,...] FILE...
   buf generate    with `local: protoc-gen-builders` and `strategy: all`
 
-Its options are docs=false, only=NAME and extern=PACKAGE. To generate without either
-program, run `protobuilders`."""
+Its options are docs=false, config-tools=false, only=NAME and extern=PACKAGE. To generate
+without either program, run `protobuilders`."""
 
 
 def main() -> int:
@@ -80,12 +80,12 @@ def _generate(request: CodeGeneratorRequest) -> dict[str, str]:
 
 
 def _parse_parameter(parameter: str) -> Options:
-    docs = True
+    switches = {"docs": True, "config-tools": True}
     only, externs = [], []
     for option in filter(None, map(str.strip, parameter.split(","))):
         match option.split("="):
-            case ["docs", "true" | "false" as value]:
-                docs = value == "true"
+            case [name, "true" | "false" as value] if name in switches:
+                switches[name] = value == "true"
             case ["only", name] if name:
                 only.append(name)
             case ["extern", name] if name:
@@ -93,9 +93,11 @@ def _parse_parameter(parameter: str) -> Options:
             case _:
                 raise InputError(
                     f'unknown option "{option}". The options are docs=false,'
-                    " only=NAME and extern=PACKAGE."
+                    " config-tools=false, only=NAME and extern=PACKAGE."
                 )
-    return Options(docs, only, read_externs(externs))
+    return Options(
+        switches["docs"], only, read_externs(externs), switches["config-tools"]
+    )
 
 
 def _add_files(

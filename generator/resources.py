@@ -17,5 +17,6 @@ TEMPLATES = _INSTALLED if _INSTALLED.is_dir() else PACKAGE.parent / "templates"
 @cache
 def support_version() -> str:
     """Packages can share support code only if this is the same for them."""
-    texts = sorted(path.read_text("utf-8") for path in RUNTIME.rglob("*.py"))
+    copied = (path for path in RUNTIME.rglob("*.py") if path.parent.name != "_commands")
+    texts = sorted(path.read_text("utf-8") for path in copied)
     return f"{__version__}+{hashlib.sha256(''.join(texts).encode()).hexdigest()[:12]}"

@@ -26,7 +26,9 @@ def run(settings: Settings, notes: list[str], *, check: bool) -> tuple[int, list
         progress.status = "Reading schemas"
         with collected_afterwards():
             externs = read_externs(settings.externs, settings.python, out)
-            options = Options(settings.docs, settings.only, externs)
+            options = Options(
+                settings.docs, settings.only, externs, settings.config_tools
+            )
             files = _load(settings, externs, notes.append)
             schemas = len({file.name for file in files} - lenders(externs).keys())
             key = key_of(files, options)

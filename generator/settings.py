@@ -20,6 +20,7 @@ _KINDS: dict[str, type] = {
     "only": list,
     "out": str,
     "docs": bool,
+    "config-tools": bool,
     "policies": list,
     "allow": list,
 }
@@ -38,6 +39,7 @@ class Settings:
     only: list[str]
     out: Path
     docs: bool
+    config_tools: bool
     # For protobuilders-config.
     policies: list[Path]
     allow: list[str]
@@ -86,6 +88,7 @@ def read(flags: Mapping[str, Any], *, look_up: bool) -> Settings:
         only=values.get("only", []),
         out=start("out") / values["out"],
         docs=values.get("docs", True),
+        config_tools=values.get("config-tools", True),
         policies=paths("policies"),
         allow=values.get("allow", []),
         from_project=frozenset(table.keys() - flags.keys()),

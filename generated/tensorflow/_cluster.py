@@ -11,8 +11,8 @@ from collections.abc import Callable, Mapping
 from typing import Self, TypeAlias, final
 
 from ..protobuilders import Builder as BaseBuilder, Message, Repeated
-from ..protobuilders._core import ops as _rt
-from ..protobuilders._core.accessors import attribute, completes_builder
+from ..protobuilders._messages import ops as _rt
+from ..protobuilders._messages.class_setup import attribute, completes_builder
 
 
 @final

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Final, Self, TypeAlias, final
 
 from ..protobuilders import Builder as BaseBuilder, Message, NumberArray, Repeated
-from ..protobuilders._core.enums import OpenEnum
+from ..protobuilders._messages.enums import OpenEnum
 from ._cluster import ClusterDef, ClusterDefOrBuilder
 from ._coordination_config import (
     CoordinationServiceConfig,

@@ -11,9 +11,9 @@ from collections.abc import Callable, Mapping
 from typing import Self, TYPE_CHECKING, TypeAlias, final
 
 from ..protobuilders import Builder as BaseBuilder, Message, Repeated
-from ..protobuilders._core import ops as _rt
-from ..protobuilders._core.accessors import attribute, completes_builder
-from ..protobuilders._core.enums import OpenEnum
+from ..protobuilders._messages import ops as _rt
+from ..protobuilders._messages.class_setup import attribute, completes_builder
+from ..protobuilders._messages.enums import OpenEnum
 
 if TYPE_CHECKING:
     from ._attr_value import AttrValue, AttrValueOrBuilder

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Final, Self, TypeAlias, final
 
 from ..protobuilders import Builder as BaseBuilder, Message, Repeated
-from ..protobuilders._core.enums import OpenEnum
+from ..protobuilders._messages.enums import OpenEnum
 from ._attr_value import AttrValue, AttrValueOrBuilder
 from ._verifier_config import VerifierConfig, VerifierConfigOrBuilder
 

@@ -7,8 +7,8 @@ and the signatures of constructors and `replace`.
 
 from __future__ import annotations
 
-from ..protobuilders._core import ops as _rt
-from ..protobuilders._core.enums import OpenEnum
+from ..protobuilders._messages import ops as _rt
+from ..protobuilders._messages.enums import OpenEnum
 
 
 class DataType(OpenEnum):

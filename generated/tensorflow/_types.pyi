@@ -2,7 +2,7 @@
 # mypy: ignore-errors
 """The types of `tensorflow/core/framework/types.proto`."""
 
-from ..protobuilders._core.enums import OpenEnum
+from ..protobuilders._messages.enums import OpenEnum
 
 class DataType(OpenEnum):
     """The element type of a tensor.

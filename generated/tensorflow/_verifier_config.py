@@ -10,9 +10,9 @@ from __future__ import annotations
 from typing import Self, TypeAlias, final
 
 from ..protobuilders import Builder as BaseBuilder, Message
-from ..protobuilders._core import ops as _rt
-from ..protobuilders._core.accessors import attribute, completes_builder
-from ..protobuilders._core.enums import OpenEnum
+from ..protobuilders._messages import ops as _rt
+from ..protobuilders._messages.class_setup import attribute, completes_builder
+from ..protobuilders._messages.enums import OpenEnum
 
 
 @final

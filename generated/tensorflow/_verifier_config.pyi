@@ -5,7 +5,7 @@
 from typing import Final, Self, TypeAlias, final
 
 from ..protobuilders import Builder as BaseBuilder, Message
-from ..protobuilders._core.enums import OpenEnum
+from ..protobuilders._messages.enums import OpenEnum
 
 @final
 class VerifierConfig(Message):

@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from .. import __version__
-from .formats import DATA_FORMATS, PYTHON
+from .data_files.formats import PYTHON
+from .runtime import FORMATS
+
+DATA_FORMATS = list(FORMATS)
 
 _DESCRIPTION = """\
 Checks, builds, converts and edits configs: Python (.py), text format (.txtpb, .pbtxt,

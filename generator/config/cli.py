@@ -36,8 +36,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(given: Namespace) -> int:
     # Imported here, so that `--help` is quick.
-    from .formats import Formats
-    from .packages import Project
+    from .data_files.formats import Formats
+    from .project import Project
     from .reader import Reader
     from .report import Report
 

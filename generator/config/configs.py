@@ -1,31 +1,33 @@
-"""A message, and where each of its parts comes from."""
+"""A config: a message, and where each of its parts is written."""
+
+from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from . import blame
-from .blame import Place
-from .evaluate import Script
-from .packages import bridge_of, root_of
+from .python_configs import tracebacks
+from .runtime import Place, runtime_of
+
+if TYPE_CHECKING:
+    from .python_configs.script import Script
+    from .runtime import DataFile, FieldPath, Message, Runtime
 
 
 @dataclass
 class Config:
-    message: Any
+    """A message that comes from a data file, from a Python file, or from neither."""
+
+    message: Message
     file: str
-    data_file: Any = None
-    """The bridge's `DataFile`, unless it comes from Python."""
+    data_file: DataFile | None = None
     script: Script | None = None
     name: str | None = None
     """Its key in `configs`."""
 
-    @property
-    def bridge(self) -> Any:
-        return bridge_of(self.message)
-
-    @property
-    def package(self) -> str:
-        return f"{root_of(type(self.message))}"
+    @cached_property
+    def runtime(self) -> Runtime:
+        return runtime_of(type(self.message))
 
     @property
     def variable(self) -> str:
@@ -36,12 +38,11 @@ class Config:
         """How Python would name it."""
         return self.variable + ("" if self.name is None else f"[{self.name!r}]")
 
-    def places(self, path: object) -> list[Place]:
-        """Where the value at a path is written; then the calls that led there."""
+    def places(self, path: FieldPath | None) -> list[Place]:
+        """Where the value at a path is written, and then the calls that led there."""
         if self.script is None:
-            numbers = self.data_file.place(path) if self.data_file else ()
-            return [Place(self.file, *numbers)]
-        origins = self.script.origins.get(self.package)
-        calls = origins.calls(self.message, path) if origins else []
-        places = [Place(blame.shown(file), *numbers) for file, *numbers in calls]
-        return places or [blame.assignment(self.file, self.variable)]
+            if self.data_file and path is not None:
+                return [self.data_file.place(path)]
+            return [Place(self.file)]
+        calls = self.script.calls(self.message, path) if path is not None else []
+        return calls or [tracebacks.assignment(self.file, self.variable)]

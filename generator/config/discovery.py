@@ -9,8 +9,8 @@ from importlib.util import decode_source
 from pathlib import Path
 from typing import NamedTuple
 
-from .formats import is_python
-from .packages import is_package
+from .data_files.formats import is_python
+from .runtime import is_package
 
 
 class Found(NamedTuple):

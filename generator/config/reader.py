@@ -1,33 +1,37 @@
 """Reads configs of any format."""
 
+from __future__ import annotations
+
 import os
 import warnings
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from .configs import Config
-from .evaluate import Script
-from .formats import PYTHON, Formats, header, is_python
-from .packages import Project, bridge_of, class_name, require_current, root_of
+from .data_files.formats import PYTHON, Formats, header, is_python
+from .project import Project, class_name
+from .python_configs.script import Script
+from .python_configs.typecheck import Verdict, typecheck
 from .report import Report, refusing
-from .typecheck import Verdict, typecheck
+from .runtime import Format, runtime_of
+
+if TYPE_CHECKING:
+    from .runtime import Message
 
 BOTH = ("config", "configs")
 
 
 class Reader:
+    """Reads the files of one command, by its flags and settings."""
+
     def __init__(
         self, project: Project, type: str | None, formats: Formats, report: Report
     ) -> None:
         self.project, self.formats, self.report = project, formats, report
-        self.named: Any = None if type is None else project.class_in_flag(type)
+        self.named = None if type is None else project.class_in_flag(type)
+        """The class that `--type` names."""
         self._verdicts: dict[str, Verdict] | None = None
-
-    def require_current(self, feature: str) -> None:
-        """Of the package that the command line names, before any file is read."""
-        package = root_of(self.named) if self.named else self.project.package
-        require_current(package, feature)
 
     def warn_of_unused_flags(self) -> None:
         if self.formats.other_is_unused:
@@ -53,18 +57,30 @@ class Reader:
     def knows_type(self, file: str) -> bool:
         return is_python(file) or bool(self.named or header(file).message)
 
-    def read(self, file: str, like: type | None = None, **options: object) -> Config:
+    def read(
+        self, file: str, like: type[Message] | None = None, skipped: Sequence[str] = ()
+    ) -> Config:
         """The one config of a file. `like` is its class if nothing else names one."""
         format = self.formats.of_input(file)
         if format == PYTHON:
             return self.python(file, ["config"])[0]
         os.stat(file)
-        return self.data(file, format, self._class(file, like), **options)
+        return self.data(file, format, self._class(file, like), skipped=skipped)
 
-    def data(self, file: str, format: str, cls: type, **options: object) -> Config:
+    def data(
+        self,
+        file: str,
+        format: Format,
+        cls: type[Message],
+        *,
+        patch: bool = False,
+        skipped: Sequence[str] = (),
+    ) -> Config:
         with refusing():
-            data_file = bridge_of(cls).read_file(cls, file, format, **options)
-        return Config(data_file.message, file, data_file)
+            found = runtime_of(cls).read(
+                cls, file, format, patch=patch, skipped=skipped
+            )
+        return Config(found.message, file, found)
 
     def python(
         self, file: str, names: Collection[str], *, required: bool = True
@@ -75,9 +91,7 @@ class Reader:
             raise InputError(f"{file}: error: {_lacking(script, names)}")
         if "config" in names and script.defines("config"):
             configs.append(Config(script.config(), file, script=script))
-        # Before `configs` had a meaning, a config could use the name for anything.
-        is_other = configs and not script.holds_messages("configs")
-        if "configs" in names and script.defines("configs") and not is_other:
+        if "configs" in names and script.defines("configs"):
             for name, message in script.configs().items():
                 configs.append(Config(message, file, script=script, name=name))
         for config in configs:
@@ -92,26 +106,25 @@ class Reader:
                 )
         return configs
 
-    def override(self, message: Any, assignments: list[str], place: str) -> Any:
+    def override(self, message: Message, assignments: list[str], place: str) -> Message:
         with warnings.catch_warnings(record=True, action="always") as caught:
             with refusing(place):
-                result = bridge_of(message).override(message, assignments)
+                result = runtime_of(type(message)).override(message, assignments)
         for warning in caught:
             self.report.warning(place, str(warning.message))
         return result
 
-    def _class(self, file: str, like: Any) -> Any:
+    def _class(self, file: str, like: type[Message] | None) -> type[Message]:
         """A file's own header wins over `--type`."""
-        proto_file, name = header(file)
-        usual = self.named or like
-        if not (name or usual):
-            raise InputError(f"{file}: {self.how_to_name}")
-        if not name or usual and f".{usual.DESCRIPTOR.full_name}".endswith(f".{name}"):
+        found, usual = header(file), self.named or like
+        if usual and (not found.message or found.names(usual.DESCRIPTOR.full_name)):
             return usual
+        if not found.message:
+            raise InputError(f"{file}: {self.how_to_name}")
         try:
             if self.named:
-                return bridge_of(self.named).class_named(name, proto_file)
-            return self.project.class_in_header(name, proto_file)
+                return runtime_of(self.named).class_named(found.message, found.file)
+            return self.project.class_in_header(found.message, found.file)
         except LookupError as error:
             raise InputError(f"{file}: # proto-message: {error}") from None
 

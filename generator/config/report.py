@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from ..errors import InputError
+from ..errors import FatalError, InputError
 from ..output.report import count
 
 
@@ -22,7 +22,7 @@ class Report:
 
     def __init__(self, strict: bool) -> None:
         self._strict = strict
-        self._told: set[str] = set()
+        self._seen: set[str] = set()
         self._lines: list[str] = []
         self._warnings = 0
         self.failures = 0
@@ -30,20 +30,20 @@ class Report:
 
     def error(self, *lines: str) -> None:
         self.failures += 1
-        self._tell(lines)
+        self._add(lines)
 
     def warning(self, place: object, text: str, *notes: str) -> None:
         self.failures += self._strict
-        self._warnings += self._tell([f"{place}: warning: {text}", *notes])
+        self._warnings += self._add([f"{place}: warning: {text}", *notes])
 
     def note(self, line: str) -> None:
-        self._tell([line])
+        self._add([line])
 
-    def _tell(self, lines: Iterable[str]) -> bool:
+    def _add(self, lines: Iterable[str]) -> bool:
         """A mistake in a base is told once, however many variants import it."""
         text = "\n".join(lines)
-        if is_new := text not in self._told:
-            self._told.add(text)
+        if is_new := text not in self._seen:
+            self._seen.add(text)
             self._lines.append(text)
         return is_new
 
@@ -52,6 +52,8 @@ class Report:
         """Lets the command go on to the next file."""
         try:
             yield
+        except FatalError:
+            raise
         except InputError as error:
             self.error(str(error))
         except OSError as error:

@@ -6,6 +6,8 @@ It admits all that `load` and the rules accept in the standard mapping.
 import json
 from collections.abc import Callable
 from graphlib import TopologicalSorter
+from pathlib import Path
+from typing import Any
 
 from google.protobuf.descriptor import Descriptor, FileDescriptor
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
@@ -17,19 +19,15 @@ from .messages import Definitions
 
 def json_schema(
     root: Descriptor,
-    top_level: list[Descriptor],
-    stub_of: Callable[[FileDescriptor], str],
+    messages: list[Descriptor],
+    descriptions_of: Callable[[Any], Path],
 ) -> str:
-    """The text of the file.
-
-    `top_level` has the package's top-level messages, which an `Any` may hold as it may
-    those nested in them. `stub_of` gives the path of the `.pyi` with a file's classes.
-    """
-    types = list(top_level)
-    for outer in types:
-        types += [t for t in outer.nested_types if not t.GetOptions().map_entry]
+    """The text of the schema. `messages` has all that an `Any` may hold."""
+    types = [each for each in messages if not each.GetOptions().map_entry]
     types.sort(key=lambda descriptor: descriptor.full_name)
-    definitions = Definitions(types, _rule_options(types), Descriptions(stub_of))
+    definitions = Definitions(
+        types, _rule_options(types), Descriptions(descriptions_of)
+    )
     head = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         # No title: editors would show it above every field's description.

@@ -106,7 +106,7 @@ class Definitions:
                     required.append(key)
             if field.GetOptions().deprecated:
                 schema = schema | {"deprecated": True}
-            text = self._descriptions.of_field(descriptor, field)
+            text = self._descriptions.of(descriptor, field.name)
             properties[key] = described(schema, text)
             for other in others:
                 properties[other] = reference(f"{name}/properties/{_pointer(key)}")
@@ -127,7 +127,7 @@ class Definitions:
         }
         if conditions:
             schema |= {"if": {"type": "null"}, "else": all_of(*conditions)}
-        return described(schema, self._descriptions.of_type(descriptor))
+        return described(schema, self._descriptions.of(descriptor))
 
     def _members(
         self, descriptor: Descriptor, options: bytes

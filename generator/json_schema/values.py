@@ -72,7 +72,7 @@ def spellings(enum: EnumDescriptor, numbers: set[int]) -> list[str]:
 def enum(enum: EnumDescriptor, descriptions: Descriptions) -> Schema:
     # An editor offers the constants, each with its description.
     names = [
-        described({"const": value.name}, descriptions.of_value(enum, value.index))
+        described({"const": value.name}, descriptions.of(enum, value.name))
         for value in enum.values
     ]
     numbers = sorted(enum.values_by_number)
@@ -87,4 +87,4 @@ def enum(enum: EnumDescriptor, descriptions: Descriptions) -> Schema:
         others |= {"if": {"type": "integer"}, "then": {"enum": numbers}}
     else:
         others |= {"minimum": INTEGERS["int32"].gte, "maximum": INTEGERS["int32"].lte}
-    return described({"anyOf": [*names, others]}, descriptions.of_type(enum))
+    return described({"anyOf": [*names, others]}, descriptions.of(enum))

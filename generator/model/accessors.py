@@ -1,7 +1,7 @@
 """The one table of accessors: which each kind of field has, and what they look like.
 
 A new accessor is a row here, with a `tier` above that of every released row, and
-its function in the runtime's `_core/ops.py`.
+its function in the runtime's `_messages/ops.py`.
 """
 
 import functools
@@ -32,7 +32,7 @@ class Accessor(NamedTuple):
 
     kinds: Kind
     pattern: str  # its name, around the proto name
-    function: str  # what it calls in `_core/ops.py`
+    function: str  # what it calls in `_messages/ops.py`
     summary: str
     takes: tuple[tuple[str, str], ...] = ()  # each parameter's name and type
     gives: str = "self"

@@ -202,7 +202,7 @@ class _Builder:
                     ref=self.context.types[full_name],
                     closed=closed,
                     base=s.Annotation(
-                        "._core.enums", "ClosedEnum" if closed else "OpenEnum"
+                        "._messages.enums", "ClosedEnum" if closed else "OpenEnum"
                     ),
                     values=self._values(proto, (*path, i, 2)),
                     comment=comment,

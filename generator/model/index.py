@@ -130,7 +130,7 @@ def build_index(files: list[pb.FileDescriptorProto], borrowed: Borrowed) -> Inde
     module_names = {
         name: FileNames(names.values()) for name, names in package_names.items()
     }
-    schema_names = FileNames(["index", "messages"])
+    schema_names = FileNames(["index"])
     index = Index(
         {}, list(packages.values()), {**borrowed.types}, defaultdict(list), {}, {}
     )

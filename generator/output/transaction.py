@@ -14,6 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
+from ..runtime._files.replace_file import copy_permissions
 from . import manifest
 from .folder import Folder
 
@@ -50,10 +51,7 @@ class Transaction:
         if self._folder.digest(
             name
         ):  # An output with secrets may have been locked down.
-            status = (self._root / name).stat()
-            with suppress(OSError, AttributeError):
-                os.chown(self._staged[name], status.st_uid, status.st_gid)
-            shutil.copymode(self._root / name, self._staged[name])
+            copy_permissions(self._root / name, self._staged[name])
 
     def commit(self, listing: manifest.Listing, remove: Iterable[str]) -> None:
         """Swaps in what is staged; `listing` is the new manifest."""

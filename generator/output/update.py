@@ -57,8 +57,12 @@ class Comparison:
         """Returns the digest."""
         if not manifest.is_inside(name):
             raise InputError(f"{name!a}: cannot be the name of an output file")
-        digest = self.changes.files[name] = manifest.digest(data, name)
-        if reason := _difference(self.folder, name, digest, self._by_folded):
+        digest = manifest.digest(data, name)
+        reason = _difference(self.folder, name, digest, self._by_folded)
+        if reason == FOREIGN and name == ".gitattributes":
+            return digest  # The user's own serves as well.
+        self.changes.files[name] = digest
+        if reason:
             self.changes.differing[name] = reason
             self._on_difference(name, data)
         return digest

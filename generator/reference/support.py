@@ -3,17 +3,18 @@
 import ast
 import functools
 import inspect
-import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..model.signatures import THIS, Method, Parameter, with_marks
 from ..model.symbols import NONE, verbatim
-from ..resources import RUNTIME
+from ..runtime_source import docstring_in, exported, find, public_names
 from .layout import Names, slug
 
-# Types that signatures name, although nobody has to import them.
 _CLIENTS = "Client AsyncClient Servicer AsyncServicer"
-_ALSO = f"Readable Writable Pb2Message {_CLIENTS}".split()
+# Types that signatures name, although nobody has to import them.
+_ALSO = dict.fromkeys(["Readable", "Writable", "Pb2Message"], "_typing")
+_ALSO |= dict.fromkeys(_CLIENTS.split(), "_grpc")
 # The page's sections. A public name that is not here goes to the last, or to gRPC's.
 _RPC, _OTHER = "gRPC, in protobuilders.rpc", "Other names"
 _TOPICS = {
@@ -41,13 +42,6 @@ class Definition(NamedTuple):
     doc: str
     code: str
     methods: tuple[Method, ...] = ()
-
-
-@functools.cache
-def _module(name: str) -> ast.Module:
-    path = RUNTIME.joinpath(*name.split("."))
-    path = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
-    return ast.parse(path.read_bytes())
 
 
 def _parameters(node: ast.arguments) -> tuple[Parameter, ...]:
@@ -98,10 +92,10 @@ def _class(module: str, node: ast.ClassDef) -> Definition:
             name,
             (THIS,),
             verbatim(ast.unparse(member.annotation)),
-            _docstring(following),
+            inspect.cleandoc(docstring_in(following)),
             is_property=True,
         )
-        for member, following in _with_next(node.body)
+        for member, following in pairwise([*node.body, node])
         if isinstance(member, ast.AnnAssign)
         and not (name := ast.unparse(member.target)).startswith("_")
     ]
@@ -116,78 +110,35 @@ def _class(module: str, node: ast.ClassDef) -> Definition:
     return Definition(doc, code, (*attributes, *methods))
 
 
-def _function(module: ast.Module, name: str) -> Definition:
-    """With overloads, those are its signatures and the last one has its docstring."""
-    nodes = [
-        n for n in module.body if isinstance(n, ast.FunctionDef) and n.name == name
-    ]
-    lines = []
-    for method in map(_method, nodes[:-1] or nodes):
-        parts = [p.text(lambda type: type.name) for p in with_marks(method.parameters)]
-        line = f"def {name}({', '.join(parts)}) -> {method.returns.name}"
-        if len(line) > _WIDTH:
-            inside = "".join(f"    {part},\n" for part in parts)
-            line = f"def {name}(\n{inside}) -> {method.returns.name}"
-        lines.append(line)
-    return Definition(_method(nodes[-1]).summary, "\n".join(lines))
-
-
-def _imported(module: str, statement: ast.ImportFrom) -> str:
-    parts = module.split(".") if module else []
-    up = statement.level - RUNTIME.joinpath(*parts).is_dir()
-    return ".".join([*parts[: len(parts) - up], statement.module or ""]).strip(".")
+def _function(node: ast.FunctionDef) -> Definition:
+    method = _method(node)
+    parts = [p.text(lambda type: type.name) for p in with_marks(method.parameters)]
+    line = f"def {node.name}({', '.join(parts)}) -> {method.returns.name}"
+    if len(line) > _WIDTH:
+        inside = "".join(f"    {part},\n" for part in parts)
+        line = f"def {node.name}(\n{inside}) -> {method.returns.name}"
+    return Definition(method.summary, line)
 
 
 @functools.cache
 def definition(module: str, name: str) -> Definition:
-    """`module` is relative to the support package. Its imports are followed."""
-    for node, following in _with_next(_module(module).body):
-        match node:
-            case ast.ClassDef() if node.name == name:
-                return _class(module, node)
-            case ast.FunctionDef() if node.name == name:
-                return _function(_module(module), name)
-            case ast.AnnAssign(ast.Name(id), _, ast.expr() as value) if id == name:
-                code = f"{name} = {ast.unparse(value)}"
-                return Definition(_docstring(following), code)
-    for statement in ast.walk(_module(module)):
-        if isinstance(statement, ast.ImportFrom) and statement.level:
-            for alias in statement.names:
-                if (alias.asname or alias.name) == name:
-                    return definition(_imported(module, statement), alias.name)
+    """What the page shows of a name. `module` is relative to the support package."""
+    found = find(module, name)
+    match found.statements if found else []:
+        case [ast.ClassDef() as node] if found:
+            return _class(found.module, node)
+        case [ast.FunctionDef() as node]:
+            return _function(node)
+        case [ast.AnnAssign(value=ast.expr() as value), *rest]:
+            doc = inspect.cleandoc("".join(map(docstring_in, rest)))
+            return Definition(doc, f"{name} = {ast.unparse(value)}")
     raise LookupError(f"the support code does not define {name}")
-
-
-def _with_next(body: list[ast.stmt]) -> list[tuple[ast.stmt, ast.stmt | None]]:
-    """An assignment's docstring is the statement after it."""
-    return list(zip(body, [*body[1:], None], strict=True))
-
-
-def _docstring(node: ast.stmt | None) -> str:
-    match node:
-        case ast.Expr(ast.Constant(str() as text)):
-            return inspect.cleandoc(text)
-    return ""
-
-
-def _exported(module: str) -> list[str]:
-    return next(
-        list(ast.literal_eval(node.value))
-        for node in _module(module).body
-        if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "__all__"
-    )
 
 
 @functools.cache
 def homes() -> dict[str, str]:
     """The module in which to look for each documented name."""
-    found = {name: module for module in ("", "rpc") for name in _exported(module)}
-    for path in sorted(RUNTIME.rglob("*.py")):
-        module = ".".join(path.relative_to(RUNTIME).with_suffix("").parts)
-        for name in re.findall(r"^class (\w+)", path.read_text("utf-8"), re.M):
-            if name in _ALSO:
-                found.setdefault(name, module)
-    return found
+    return public_names() | dict.fromkeys(exported("rpc"), "rpc") | _ALSO
 
 
 def topics() -> dict[str, list[str]]:

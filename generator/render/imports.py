@@ -8,7 +8,7 @@ from ..model.nodes import File
 from ..model.symbols import OR_BUILDER, PROTO, Annotation, Spelled
 
 # Every message has a `Builder` of its own, and `ops` is called on almost every line.
-_PREFERRED = {(".", "Builder"): "BaseBuilder", ("._core", "ops"): "_rt"}
+_PREFERRED = {(".", "Builder"): "BaseBuilder", ("._messages", "ops"): "_rt"}
 
 
 class Imports(Spelled):
@@ -17,7 +17,7 @@ class Imports(Spelled):
     def __init__(self, file: File, base: str) -> None:
         super().__init__(self._spell)
         self._file = file
-        self._support_package = support_package(file.folder, base)
+        self._base = base
         self._spellings: dict[tuple[str, str], str] = {}
         self._taken = set(file.top_level_names)
         self._standard: dict[str, list[str]] = defaultdict(list)
@@ -41,7 +41,11 @@ class Imports(Spelled):
         if (module, name) not in self._spellings:
             spelling = self._take(module, name)
             if module.startswith("."):
-                source = self._support_package + module.rstrip(".")
+                is_grpc = module in ("._grpc", ".rpc")  # Each package has its own.
+                package = support_package(
+                    self._file.folder, "" if is_grpc else self._base
+                )
+                source = package + module.rstrip(".")
                 self._support[source].append(_alias(name, spelling))
             elif module != "builtins" or spelling != name:
                 self._standard[module].append(_alias(name, spelling))

@@ -1,9 +1,12 @@
 """The Python files of a package."""
 
+import json
+from collections.abc import Mapping
+
+from ..model.descriptions import descriptions
 from ..model.index import Package, Unit
 from ..model.nodes import File
 from ..model.schema import build_schema
-from ..resources import support_version
 from .environment import environment
 from .imports import Imports
 from .layout import lay_out
@@ -56,31 +59,14 @@ def package_inits(packages: list[Package]) -> dict[str, str]:
     return files
 
 
-def schema_tables(
-    files: dict[str, list[str]],
-    extenders: dict[str, list[str]],
-    messages: dict[str, list[str]],
-    externs: list[str],
-    only: list[str],
-) -> dict[str, str]:
-    def tables(summary: str, **named: dict[str, list[str]] | list[str] | str) -> str:
-        return render("tables.py", summary=summary, tables=named)
+def file_descriptions(file: File, unit: Unit) -> dict[str, str]:
+    texts = descriptions(file)
+    path = f"{SCHEMA_FOLDER}/{unit.schema_module}.json"
+    return {path: json.dumps(texts, indent=0) + "\n"} if texts else {}
 
+
+def schema_tables(tables: Mapping[str, object]) -> dict[str, str]:
     return {
-        f"{SCHEMA_FOLDER}/__init__.py": tables("The package's descriptors."),
-        f"{SCHEMA_FOLDER}/index.py": tables(
-            "Each file's descriptor and class modules, and the files that extend a type.",
-            FILES=files,
-            EXTENDERS=extenders,
-            # For the packages that build on this one.
-            SUPPORT=support_version(),
-            EXTERNS=externs,
-            ONLY=only,
-        ),
-        f"{SCHEMA_FOLDER}/imports.py": render("imports.py", files=files),
-        f"{SCHEMA_FOLDER}/imports.pyi": tables("Empty, so that checkers stop here."),
-        f"{SCHEMA_FOLDER}/messages.py": tables(
-            "Each file's top-level messages, to find what an `Any` holds.",
-            MESSAGES=messages,
-        ),
+        f"{SCHEMA_FOLDER}/__init__.py": render("schema_init.py", files=tables["FILES"]),
+        f"{SCHEMA_FOLDER}/index.py": render("index.py", tables=tables),
     }

@@ -1,129 +1,109 @@
-"""Stubs of the support code that users' programs reach, cut from its source.
+"""Stubs of the support code, made from its source.
 
-A checker reads every module that an import names, even inside a function. A stub here
-is its module without the functions' code and all that only this code needs, so that
-checking a config reads no file format, no rule engine and no optional library.
+A type checker reads every module that an import names, even inside a function. These
+stubs hold only the public declarations, so checking a config reads no file format, no
+rule engine and no optional library.
 """
 
 import ast
+import copy
 import re
-from collections.abc import Iterator
-from importlib.util import resolve_name
+from collections import defaultdict
+from collections.abc import Iterable
 
 from ..resources import RUNTIME
+from ..runtime_source import docstring_in, find
 
-_ROOT = "protobuilders"
-# What users and generated stubs import.
-_ENTRIES = ["", ".rpc", "._grpc", "._core.enums", "._core.well_known"]
-# No public signature names a type of these, so a stub leaves their names untyped.
-_INNER = re.compile(
-    r"\b(_upb|_reflect|_formats|_loading|align|access|codecs|conversions|drafts"
-    r"|message_types|remarks|ties)\b"
-)
-# The module itself is what people read.
-_PREAMBLE = "# ruff: noqa\n# fmt: off\n"
+# The source is what people read, so a stub's layout and style are left alone.
+_PREAMBLE = "# fmt: off\n# ruff: noqa: E401, I001, PYI001, PYI020, PYI030, RUF022\n"
+# The special methods that matter to a checker. Other private members are left out.
+_SPECIAL = {
+    f"__{name}__"
+    for name in "aiter await contains copy deepcopy hash init iter len next replace".split()
+}
 
 
-def support_stubs() -> dict[str, str]:
-    """By their paths in the generated package."""
-    stubs = {}
-    names = [_ROOT + entry for entry in _ENTRIES]
-    for name in names:
-        path = RUNTIME.joinpath(*name.split(".")[1:])
-        is_package = path.is_dir()
-        path = path / "__init__.py" if is_package else path.with_suffix(".py")
-        if not path.is_file():  # It was a name in a module.
-            continue
-        tree = ast.parse(path.read_bytes())
-        _cut(tree)
-        package = name if is_package else name.rpartition(".")[0]
-        used = _drop_helpers(tree)
-        if not is_package:
-            _leave_untyped(tree, used)
-        for node in _drop_imports(tree, used):
-            source = resolve_name("." * node.level + (node.module or ""), package)
-            found = [source, *[f"{source}.{alias.name}" for alias in node.names]]
-            names += [other for other in found if node.level and other not in names]
-        if not is_package:
-            stubs[f"{name.replace('.', '/')}.pyi"] = f"{_PREAMBLE}{ast.unparse(tree)}\n"
-    return stubs
+class Stubs:
+    """Writes stubs one by one. A later one imports what an earlier one has declared."""
+
+    def __init__(self, base: str) -> None:
+        self._base = base
+        """The `protobuilders` of the extern that has the support code, if one has."""
+        self._declared: dict[tuple[str, str], str] = {}
+
+    def write(self, module: str, names: Iterable[str]) -> str:
+        """The stub of `module`, with these names and all that their signatures use."""
+        exports = sorted(names)
+        imports: dict[str, list[str]] = defaultdict(list)
+        body: list[ast.stmt] = []
+        seen: dict[str, object] = {}
+
+        def add(scope: str, name: str) -> None:
+            if not (found := find(scope, name)):
+                return
+            first, key = found.statements[0], (found.module, found.name)
+            is_import = isinstance(first, ast.Import | ast.ImportFrom)
+            meaning = is_import or (
+                ast.dump(first) if isinstance(first, ast.Assign) else key
+            )
+            if name in seen:
+                assert seen[name] == meaning, f"the runtime has two public {name}"
+                return
+            seen[name] = meaning
+            if is_import:
+                source = getattr(first, "module", "")
+                imports[source and f"from {source} "].append(name)
+            elif key in self._declared:
+                imports[f"from {self._source(module, self._declared[key])} "].append(
+                    name
+                )
+            else:
+                self._declared[key] = module
+                statements = [_declaration(node) for node in found.statements]
+                for used in _names_in(statements[0]):
+                    add(found.module, used)
+                body.extend(statements)
+
+        for name in exports:
+            add(module, name)
+        lines = [
+            f"{start}import {', '.join(sorted(each))}"
+            for start, each in imports.items()
+        ]
+        lines += [f"__all__ = {exports}", *map(ast.unparse, body)]
+        return (
+            _PREAMBLE
+            + re.sub(r"\n(\n    (?:def |async |@))", r"\1", "\n".join(lines))
+            + "\n"
+        )
+
+    def _source(self, importer: str, module: str) -> str:
+        """How one stub names another in an import."""
+        if self._base and not module:
+            return self._base
+        return "." * (1 + importer.count(".") + (RUNTIME / importer).is_dir()) + module
 
 
-def _cut(node: ast.AST) -> None:
-    if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-        for child in ast.iter_child_nodes(node):
-            if isinstance(child, ast.stmt):
-                _cut(child)
-    elif not _decides_types(node):
-        has_doc = ast.get_docstring(node, clean=False)
-        node.body = node.body[:1] if has_doc else [ast.Expr(ast.Constant(...))]
+def _declaration(node: ast.stmt) -> ast.stmt:
+    """A function without its code, or a class with just its public members."""
+    node = copy.copy(node)
+    nothing: list[ast.stmt] = [ast.Expr(ast.Constant(...))]
+    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+        node.body = [*filter(docstring_in, node.body[:1])] or nothing
+    elif isinstance(node, ast.ClassDef):
+        members, is_public = [], True
+        for member in node.body:
+            if not docstring_in(member):  # A docstring goes with what precedes it.
+                target = getattr(member, "target", None)
+                name = getattr(member, "name", None) or getattr(target, "id", "_")
+                is_public = name in _SPECIAL or not name.startswith("_")
+            members += [_declaration(member)] * is_public
+        node.body = members or nothing
+    return node
 
 
-def _decides_types(function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
-    """Whether a checker learns from its code: of attributes, or that it yields."""
-    if isinstance(function, ast.AsyncFunctionDef):
-        return any(isinstance(node, ast.Yield) for node in ast.walk(function))
-    return function.name == "__init__"
-
-
-def _used(statement: ast.stmt) -> set[str]:
-    used = set()
-    for node in ast.walk(statement):
-        if type(node) is ast.Name and type(node.ctx) is ast.Load:
-            used.add(node.id)
-        elif type(node) is ast.Constant and " " not in str(node.value):
-            used.update(re.findall(r"\w+", str(node.value)))  # A quoted name.
-    return used
-
-
-def _defined(statement: ast.stmt) -> str:
-    match statement:
-        case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)):
-            return name
-    return getattr(statement, "name", "")
-
-
-def _drop_helpers(tree: ast.Module) -> set[str]:
-    """Drops private definitions that the others do not need. Gives the names in use."""
-    helpers = {s: n for s in tree.body if re.match("_[^_]", n := _defined(s))}
-    used: set[str] = set()
-    needed = [statement for statement in tree.body if statement not in helpers]
-    while needed:
-        used.update(*map(_used, needed))
-        needed = [statement for statement, name in helpers.items() if name in used]
-        helpers = {s: name for s, name in helpers.items() if name not in used}
-    tree.body = [statement for statement in tree.body if statement not in helpers]
-    return used
-
-
-def _leave_untyped(tree: ast.Module, used: set[str]) -> None:
-    """Declares the names of inner modules in place of importing them."""
-    names = []
-    for node in ast.walk(tree):
-        if type(node) is ast.ImportFrom and _INNER.search(node.module or ""):
-            names += [alias.asname or alias.name for alias in node.names]
-            node.names = []
-    if lines := [f"{name}: Incomplete" for name in names if name in used]:
-        source = "\n".join(["from _typeshed import Incomplete", *lines])
-        after = max(i for i, s in enumerate(tree.body) if type(s) is ast.ImportFrom) + 1
-        tree.body[after:after] = ast.parse(source).body
-        used.add("Incomplete")
-
-
-def _drop_imports(
-    scope: ast.Module | ast.If, used: set[str]
-) -> Iterator[ast.ImportFrom]:
-    """Keeps those that are used or handed on, and gives the `from` imports of them."""
-    for node in scope.body:
-        if isinstance(node, ast.If):
-            yield from _drop_imports(node, used)
-        elif isinstance(node, ast.Import | ast.ImportFrom):
-            node.names = [
-                alias
-                for alias in node.names
-                if alias.asname == alias.name
-                or (alias.asname or alias.name).partition(".")[0] in used
-            ]
-            if node.names and isinstance(node, ast.ImportFrom):
-                yield node
-    scope.body = [s for s in scope.body if getattr(s, "names", True)] or [ast.Pass()]
+def _names_in(statement: ast.stmt) -> list[str]:
+    nodes = ast.walk(statement)
+    return [
+        n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)
+    ]

@@ -4,8 +4,9 @@ import builtins
 import functools
 import importlib
 import os
+import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -100,3 +101,35 @@ else:
             value = self.func(instance)
             setattr(instance, self.attrname, value)
             return value
+
+
+def lazy_exports(
+    package: str, modules: dict[str, list[str]], left_out: Container[str] = ()
+) -> tuple[Callable[[str], object], Callable[[], list[str]], list[str]]:
+    """The `__getattr__`, `__dir__` and `__all__` of a package that imports on demand.
+
+    `modules` has the names in each module; each dot before a module's name leads one
+    package up. `left_out` has the names that `--no-config-tools` has removed.
+    """
+    homes = {name: module for module, names in modules.items() for name in names}
+    namespace = vars(sys.modules[package])
+
+    def get(name: str) -> object:
+        if name in left_out:
+            # `from ... import` would replace an `AttributeError` with its own text.
+            is_import = sys._getframe(1).f_code.co_name == "_handle_fromlist"
+            text = (
+                f"{package} has no {name}, as it was generated with --no-config-tools"
+            )
+            raise (ImportError if is_import else AttributeError)(text)
+        if name not in homes:
+            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        home = homes[name].lstrip(".")
+        parent = package.rsplit(".", len(homes[name]) - len(home))[0]
+        value = getattr(import_module(f"{parent}.{home}"), name)
+        if prepare := getattr(value, "__on_import__", None):
+            prepare()
+        namespace[name] = value
+        return value
+
+    return get, lambda: sorted({*namespace, *homes}), list(homes)

@@ -80,3 +80,16 @@ class Dynamic(_Assignable):  # type: ignore[misc, unused-ignore]
 
     def __call__(self, *args: object, **kwargs: object) -> "Dynamic":
         raise NotImplementedError
+
+
+class NumberArray(Protocol):
+    """A `numpy` array or a `memoryview`. Its shape and kind are checked at run time.
+
+    An `array.array` is a `ListLike`.
+    """
+
+    # numpy's scalars lack the first; `bytes` and `str` lack the second.
+    def __len__(self) -> int: ...
+
+    @property
+    def strides(self) -> object: ...

@@ -3,8 +3,8 @@
 Turn it on in the top `conftest.py`: `pytest_plugins = ["generated.protobuilders.testing"]`.
 """
 
-from ._core.message import Message
-from ._tools.diff import diff
+from ._compare import diff
+from ._messages.message import Message
 
 __all__ = ["pytest_assertrepr_compare"]
 

@@ -64,7 +64,7 @@ class Trial:
     def __init__(self, cls, path, text, seed):
         package = cls.__module__.partition(".")[0]
         self.pb = import_module(f"{package}.protobuilders")
-        self.reader = import_module(f"{package}.protobuilders._formats.read")
+        self.reader = import_module(f"{package}.protobuilders._files.decode")
         self.cls, self.path, self.rng = cls, path, random.Random(seed)
         self.format = {".txtpb": "text"}.get(path.suffix, path.suffix[1:])
         self.text = text if self.format == "json" else self.tagged(text)

@@ -6,11 +6,11 @@ import tokenize
 import black
 import pytest
 from job_pb.demo.job import Job
-from job_pb.protobuilders._formats.read import read
+from job_pb.protobuilders._files.decode import read
 from job_pb.protobuilders._tools.comments import commented, comments_of
 from job_pb.protobuilders._tools.source import commented_source
 from kinds_pb.kinds import WellKnown
-from kinds_pb.protobuilders._formats.read import read as read_kinds
+from kinds_pb.protobuilders._files.decode import read as read_kinds
 from kinds_pb.protobuilders._tools.comments import comments_of as kinds_comments_of
 
 YAML = """\

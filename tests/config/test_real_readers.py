@@ -7,10 +7,10 @@ from datetime import timedelta
 
 import pytest
 from extras_pb.demo.extras import Login, Samples
-from extras_pb.protobuilders._formats import read as extras_reader
+from extras_pb.protobuilders._files import decode as extras_reader
 from job_pb.demo.job import Job, Volume
 from job_pb.protobuilders import DecodeError
-from job_pb.protobuilders._formats import read as job_reader
+from job_pb.protobuilders._files import decode as job_reader
 from kinds_pb import protobuilders as kinds_support
 from kinds_pb.kinds import Tree, Vault
 

@@ -6,7 +6,7 @@ import pytest
 import yaml
 from job_pb.demo.job import Gpu, Job, Priority
 from job_pb.protobuilders import save
-from job_pb.protobuilders._formats.syntax import yaml_writer
+from job_pb.protobuilders._files.encode import yaml_writer
 from kinds_pb import protobuilders as kinds_support
 from kinds_pb.google.protobuf import Any, Duration, FieldMask, Timestamp, Value
 from kinds_pb.kinds import Machine, Part, Tree, WellKnown, addons

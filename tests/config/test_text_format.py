@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from kinds_pb import kinds
 from kinds_pb.protobuilders import DecodeError
-from kinds_pb.protobuilders._formats.read import read
+from kinds_pb.protobuilders._files.decode import read
 
 from tests.config.random_text import random_text
 from tests.official import protoc

@@ -1,15 +1,16 @@
 """A class's JSON Schema, as a validator."""
 
-import importlib
 import json
+import tempfile
+from pathlib import Path
 
 from jsonschema import Draft202012Validator
 
-from generator.json_schema import json_schema
+from generator.config.cli import main
 
 
 def validator(cls):
-    package = cls.__module__.partition(".")[0]
-    bridge = importlib.import_module(f"{package}.protobuilders._bridge")
-    text = json_schema(cls.DESCRIPTOR, bridge.top_level_types(), bridge.stub_of)
-    return Draft202012Validator(json.loads(text))
+    with tempfile.TemporaryDirectory() as folder:
+        out, name = Path(folder, "schema.json"), f"{cls.__module__}.{cls.__qualname__}"
+        assert main(["schema", "--type", name, "-o", str(out)]) == 0
+        return Draft202012Validator(json.loads(out.read_bytes()))

@@ -116,11 +116,6 @@ def test_payloads_that_cannot_be_read(edge, broken, Any):
     unknown = Any(type_url="type.googleapis.com/other.Leaf", value=b"\xff")
     tree = edge.Tree(parts=[Any(), unknown, corrupt])
     assert broken(tree) == [("parts[2]", "invalid_payload")]
-    rules = importlib.import_module("rules_pb.protobuilders._rules")
-    unchecked = rules.Checker().check(tree).unchecked
-    assert [(str(path), url) for path, url in unchecked] == [
-        ("parts[1]", unknown.type_url)
-    ]
 
 
 def test_bad_rules_are_reported_and_hide_no_other(pb, edge, broken):

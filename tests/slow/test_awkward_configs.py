@@ -4,6 +4,7 @@ import shutil
 import sys
 from importlib import import_module
 
+from generator.config.runtime import runtime_in
 from tests.config.random_messages import random_message
 from tests.official import Official, compile_schema, our_wire, wire
 from tests.support import SCHEMAS, generate, succeed, write_files
@@ -46,7 +47,7 @@ def test_every_message(tmp_path, monkeypatch):
     generate(protos, "--no-docs", out=tmp_path / "outer" / "pb")
     monkeypatch.syspath_prepend(tmp_path)
     support = import_module("outer.pb.protobuilders")
-    class_named = import_module("outer.pb.protobuilders._bridge").class_named
+    class_named = runtime_in("outer.pb").class_named
     official = Official(compile_schema(protos))
     types = [m for file in official.files for m in file.message_types_by_name.values()]
     for descriptor in types:

@@ -33,10 +33,10 @@ def edit_each(corpus, folder):
 
 def convert_each(corpus, folder):
     from generated.envoy.config.bootstrap.v3 import Bootstrap
-
-    from generated.protobuilders._formats.read import read
     from generated.protobuilders._tools.comments import commented, comments_of
     from generated.protobuilders._tools.source import commented_source
+
+    from generated.protobuilders._files.decode import read
 
     for config in configs(corpus):
         trial = Trial(Bootstrap, Path(folder, config.name), config.read_text(), 0)

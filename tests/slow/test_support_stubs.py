@@ -7,7 +7,7 @@ import sys
 
 from tests.support import packages_folder, succeed
 
-MODULES = ["protobuilders", "protobuilders.rpc", "protobuilders._core.well_known"]
+MODULES = ["protobuilders", "protobuilders.rpc", "protobuilders._messages.well_known"]
 MODULES += ["protobuilders._grpc"]
 
 

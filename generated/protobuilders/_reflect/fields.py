@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterable
 from enum import IntEnum
 from typing import Any, Literal, TypeAlias
 
+from .. import _protobuf
 from .._loading import OnDemand, cached_property
-from .._upb import binary, versions
-from .._upb.classes import field_reader
-from .._upb.types import FieldDescriptor, MessageDescriptor, RawMessage
+from .._protobuf import binary
+from .._protobuf.classes import field_reader
+from .._protobuf.types import FieldDescriptor, MessageDescriptor, RawMessage
 from .registry import registry_of
 
 Key: TypeAlias = str | int | bytes
@@ -45,16 +46,16 @@ class Field:
         """Its name in a path, in the text format and in JSON with proto names."""
         self.shape: Literal["single", "list", "map"] = "single"
         self.key: Field | None = None
-        if versions.is_repeated(descriptor):
+        if _protobuf.is_repeated(descriptor):
             self.shape, entry = "list", descriptor.message_type
-            if entry and versions.is_map_entry(entry):
+            if entry and _protobuf.is_map_entry(entry):
                 self.shape, value = "map", entry.fields_by_name["value"]
                 self.key = Field(entry.fields_by_name["key"])
         self.type = Type(value.type)
         self.message, self.enum = value.message_type, value.enum_type
         self.has_presence = descriptor.has_presence
-        self.required = versions.is_required(descriptor)
-        self.deprecated = versions.is_deprecated(descriptor)
+        self.required = _protobuf.is_required(descriptor)
+        self.deprecated = _protobuf.is_deprecated(descriptor)
         self.oneof = descriptor.containing_oneof
         self.get: Callable[[RawMessage], Any] = (
             (lambda raw: raw.Extensions[self.within(raw)])
@@ -163,7 +164,7 @@ class Members:
 
     @cached_property
     def required(self) -> list[Field]:
-        return [*map(field_of, filter(versions.is_required, self.descriptors))]
+        return [*map(field_of, filter(_protobuf.is_required, self.descriptors))]
 
     def missing(self, raw: RawMessage) -> list[str]:
         """The required fields that `raw` itself lacks."""

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from .._errors import invalid, mismatch
 from .._loading import OnDemand
-from .._upb.types import EnumDescriptor
+from .._protobuf.types import EnumDescriptor
 from .fields import Field, Type, as_text
 from .registry import class_of
 

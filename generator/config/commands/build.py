@@ -10,24 +10,23 @@ from ...errors import InputError
 from ...output import manifest, update
 from ...output import report as words
 from ...output.progress import Progress
-from .. import blame, comparing
 from ..configs import Config
+from ..data_files import output
+from ..data_files.formats import PYTHON, AnyFormat, is_python
 from ..discovery import Found, files_in, may_define
-from ..formats import PYTHON, is_python
-from ..judge import Judge
-from ..packages import require_current
+from ..python_configs import tracebacks
 from ..reader import Reader
+from ..validator import ConfigValidator
 
 
 class Output(NamedTuple):
     config: Config
-    format: str
+    format: AnyFormat
     data: bytes
 
 
 def run(reader: Reader, given: Namespace) -> int:
     report, out = reader.report, Path(given.out)
-    reader.require_current("`build`")
     seen = files_in(given.paths)
     files = [f for f in seen if f.is_named or may_define(f.file, ["configs"])]
     if not files and not (out / manifest.FLEET.manifest).exists():
@@ -52,7 +51,7 @@ def run(reader: Reader, given: Namespace) -> int:
 
     def diff(path: Path, data: bytes) -> list[str]:
         config, format, _ = outputs[path.relative_to(out).as_posix()]
-        lines = comparing.changes(path, format, config, data)
+        lines = output.changes(path, format, config, data)
         is_placed = bool(lines) and lines[0].startswith(("--- ", f"{path}:"))
         return lines if is_placed else [f"{path}: {line}" for line in lines]
 
@@ -66,29 +65,28 @@ def _outputs(
     reader: Reader, given: Namespace, files: list[Found], progress: Progress
 ) -> tuple[dict[str, Output], int]:
     """By name; and the number of files that have failed."""
-    report, judge = reader.report, Judge(reader, rules=not given.no_rules)
+    report, validator = reader.report, ConfigValidator(reader, rules=not given.no_rules)
     progress.status = "Checking types"
-    reader.typecheck([*(found.file for found in files), *judge.policy_files])
-    judge.load_policies()
+    reader.typecheck([*(found.file for found in files), *validator.policy_files])
+    validator.load_policies()
     outputs: dict[str, Output] = {}
     names, failed = _Names(), 0
 
     def made(configs: list[Config], header: str) -> Iterator[Config]:
         for config in configs:
             progress.status = f"Building: {words.count(len(outputs), 'file')} done"
-            require_current(config.package, "`build`")
             yield config
             try:
                 name = names.claim(config)
                 format = reader.formats.of_output(name)
                 if format == PYTHON:
                     raise InputError("`build` writes data files, not Python")
-                data = config.bridge.encode(
+                data = config.runtime.encode(
                     config.message, format, json_names=given.json_names, header=header
                 )
             except (InputError, ValueError, ImportError) as error:
                 cause = str(error).removeprefix(f"{config.name}: ")
-                place = blame.assignment(config.file, "configs")
+                place = tracebacks.assignment(config.file, "configs")
                 report.error(f"{place}: error: {config.label}: {cause}")
             else:
                 # Without its script, which holds every message that was ever made.
@@ -103,9 +101,9 @@ def _outputs(
             if not is_python(file):
                 raise InputError(f"{file}: `build` takes Python; `convert` takes this")
             configs = reader.python(file, ["configs"], required=is_named)
-            judge.judge(made(configs, _header(file, given.out)))
+            validator.check(made(configs, _header(file, given.out)))
         failed += report.failures > before
-    judge.refuse_unused_names()
+    validator.refuse_unused_names()
     return outputs, failed
 
 
@@ -172,7 +170,7 @@ def _update(
                         " there, build both files together."
                     )
                 changes.files[name], changes.configs[name] = folder.ours[name], config
-        for name, output in outputs.items():
-            comparison.add(name, output.data)
-            changes.configs[name] = ran[output.config.file]
+        for name, made in outputs.items():
+            comparison.add(name, made.data)
+            changes.configs[name] = ran[made.config.file]
     return changes

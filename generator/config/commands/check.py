@@ -7,14 +7,15 @@ from ...errors import InputError
 from ...output.progress import Progress
 from ...output.report import count
 from ..configs import Config
+from ..data_files.formats import header, is_python, suffix_of
 from ..discovery import Found, files_in, may_define
-from ..formats import SUFFIXES, header, is_python, suffix_of
-from ..judge import Judge
 from ..reader import BOTH, Reader
+from ..runtime import SUFFIXES
+from ..validator import ConfigValidator
 
 
 def run(reader: Reader, given: Namespace) -> int:
-    report, judge = reader.report, Judge(reader, rules=not given.no_rules)
+    report, validator = reader.report, ConfigValidator(reader, rules=not given.no_rules)
     failed = fleet = passed_over = 0
     with Progress() as progress:
         files, skipped = _select(reader, given.paths)
@@ -22,17 +23,17 @@ def run(reader: Reader, given: Namespace) -> int:
             hint = f"; {reader.how_to_name}" * bool(skipped)
             raise InputError(f"found no config in {', '.join(given.paths)}{hint}")
         progress.status = "Checking types"
-        reader.typecheck([*(found.file for found in files), *judge.policy_files])
-        judge.load_policies()
+        reader.typecheck([*(found.file for found in files), *validator.policy_files])
+        validator.load_policies()
         for number, found in enumerate(files, 1):
             progress.status = f"Checking {number:,} of {count(len(files), 'file')}"
             before = report.failures
             with report.catching(found.file):
-                configs = _check(reader, judge, found)
+                configs = _check(reader, validator, found)
                 passed_over += not (configs or found.is_named)
                 fleet += sum(config.name is not None for config in configs)
             failed += report.failures > before
-    judge.refuse_unused_names()
+    validator.refuse_unused_names()
     reader.warn_of_unused_flags()
     rest = (
         report.warned
@@ -76,10 +77,10 @@ def _select(reader: Reader, paths: list[str]) -> tuple[list[Found], int]:
     return files, skipped
 
 
-def _check(reader: Reader, judge: Judge, found: Found) -> list[Config]:
+def _check(reader: Reader, validator: ConfigValidator, found: Found) -> list[Config]:
     if is_python(found.file):
         configs = reader.python(found.file, BOTH, required=found.is_named)
     else:
         configs = [reader.read(found.file, skipped=reader.project.settings.allow)]
-    judge.judge(configs)
+    validator.check(configs)
     return configs

@@ -3,8 +3,8 @@
 from argparse import Namespace
 
 from ...errors import InputError
-from ..formats import is_python
-from ..packages import class_name
+from ..data_files.formats import is_python
+from ..project import class_name
 from ..reader import Reader
 
 
@@ -20,7 +20,7 @@ def run(reader: Reader, given: Namespace) -> int:
     if type(old.message) is not type(new.message):
         names = class_name(type(old.message)), class_name(type(new.message))
         raise InputError(f"{a} holds a {names[0]}, and {b} a {names[1]}")
-    changes = old.bridge.diff(old.message, new.message)
+    changes = old.runtime.diff(old.message, new.message)
     reader.warn_of_unused_flags()
     reader.report.finish(*map(str, changes))
     return int(bool(changes))

@@ -2,23 +2,22 @@
 
 from argparse import Namespace
 
-from ..formats import PYTHON
-from ..packages import require_current
+from ..data_files.formats import PYTHON
+from ..data_files.output import write
 from ..reader import Reader
 from ..report import refusing
-from ..writing import write
 
 
 def run(reader: Reader, given: Namespace) -> int:
     config = reader.read(given.file)
-    require_current(config.package, "`get`")
     format = reader.formats.target or reader.formats.of_input(given.file)
-    format = "text" if format in (PYTHON, "binary") else format
+    if format == PYTHON or format == "binary":
+        format = "text"
     with refusing(given.file):
-        text = config.bridge.excerpt(
+        text = config.runtime.excerpt(
             config.message, given.path, format, given.json_names
         )
     reader.warn_of_unused_flags()
     reader.report.finish()
-    write(config.bridge, "-", text.encode())
+    write("-", text.encode())
     return 0

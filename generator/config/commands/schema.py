@@ -1,18 +1,18 @@
 """`schema`: a JSON Schema for a message's JSON and YAML files."""
 
 from argparse import Namespace
+from typing import Any
 
 from ...json_schema import json_schema
-from ..packages import bridge_of
+from ..data_files.output import write
 from ..reader import Reader
-from ..writing import write
+from ..runtime import runtime_of
 
 
 def run(reader: Reader, given: Namespace) -> int:
-    reader.require_current("`schema`")
-    bridge = bridge_of(reader.named)
-    text = json_schema(
-        reader.named.DESCRIPTOR, bridge.top_level_types(), bridge.stub_of
-    )
-    write(bridge, given.out, text.encode())
+    assert reader.named
+    runtime = runtime_of(reader.named)
+    types: list[Any] = runtime.message_types()
+    text = json_schema(reader.named.DESCRIPTOR, types, runtime.descriptions_of)
+    write(given.out, text.encode())
     return 0

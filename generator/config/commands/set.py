@@ -12,11 +12,10 @@ from ...output import manifest
 from ...output.folder import locked
 from ...output.report import count
 from ..configs import Config
-from ..formats import is_python
-from ..judge import Judge, Problem
-from ..packages import require_current
+from ..data_files.formats import is_python
 from ..reader import Reader
 from ..report import refusing
+from ..validator import ConfigValidator, Problem
 
 
 def run(reader: Reader, given: Namespace) -> int:
@@ -25,28 +24,28 @@ def run(reader: Reader, given: Namespace) -> int:
         raise InputError(f"{file}: `set` edits data files; edit Python yourself")
     if source := manifest.source_of(file):
         raise InputError(f"{file}: `build` wrote it from {source}; change that instead")
-    judge = Judge(reader, rules=not given.no_rules)
-    reader.typecheck(judge.policy_files)
-    judge.load_policies()
+    validator = ConfigValidator(reader, rules=not given.no_rules)
+    reader.typecheck(validator.policy_files)
+    validator.load_policies()
     os.stat(file)
     # The folder is locked, since the file is replaced. Other edits wait their turn.
     with locked(Path(file).resolve().parent):
-        return _edit(reader, judge, given)
+        return _edit(reader, validator, given)
 
 
-def _edit(reader: Reader, judge: Judge, given: Namespace) -> int:
+def _edit(reader: Reader, validator: ConfigValidator, given: Namespace) -> int:
     file, report = given.file, reader.report
     old = reader.read(file)
-    require_current(old.package, "`set`")
+    assert old.data_file
     new = Config(
         reader.override(old.message, given.assignments, file), file, old.data_file
     )
-    changes = old.bridge.diff(old.message, new.message)
-    before, after = judge.problems(old), judge.problems(new)
+    changes = old.runtime.diff(old.message, new.message)
+    before, after = validator.problems(old), validator.problems(new)
     has_shifted = any(text.endswith("]=null") for text in given.assignments)
     added = _added(before, after, has_shifted)
-    judge.tell(added, errors=True)
-    judge.refuse_unused_names()
+    validator.report(added, errors=True)
+    validator.refuse_unused_names()
     if rest := len(after) - len(added):
         text = f"has {count(rest, 'violation')} from before; `check` shows where"
         report.warning(file, text)
@@ -55,9 +54,7 @@ def _edit(reader: Reader, judge: Judge, given: Namespace) -> int:
         report.finish(f"{file} was not changed.")
         return 1
     with refusing():
-        is_changed = old.bridge.edit(
-            old.data_file, file, new.message, given.assignments
-        )
+        is_changed = old.runtime.edit(old.data_file, new.message, given.assignments)
     last = f"Wrote {file}." if is_changed else f"{file} already says so."
     report.finish(*map(str, changes), last)
     return 0

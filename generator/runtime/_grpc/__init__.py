@@ -12,6 +12,8 @@ from .servicers import Servicer as Servicer
 from .servicers import unimplemented as unimplemented
 from .servicers import unimplemented_async as unimplemented_async
 
+__all__ = ["AsyncClient", "AsyncServicer", "Client", "Servicer", "grpc"]
+
 # Generated signatures take `grpc` from here, so that they import without it.
 if TYPE_CHECKING:
     import grpc as grpc

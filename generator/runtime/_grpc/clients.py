@@ -26,6 +26,10 @@ class _Client(ServiceClass):
 class Client(_Client):
     """Calls a service over a `grpc.Channel`."""
 
+    __blocking__ = (
+        True  # Not `isinstance`: each package has its own copy of this class.
+    )
+
     def __init__(self, channel: grpc.Channel) -> None:
         _connect(self, channel)
 
@@ -114,8 +118,11 @@ def call(
 
 def without_waiting(method: object) -> MethodType:
     """The same method, of a twin of its client that returns grpc's futures."""
-    if not (isinstance(method, MethodType) and isinstance(method.__self__, Client)):
-        raise mismatch("a method of a blocking client of this package", method)
+    if not (
+        isinstance(method, MethodType)
+        and getattr(method.__self__, "__blocking__", False)
+    ):
+        raise mismatch("a method of a blocking client", method)
     twin = object.__new__(type(method.__self__))
     vars(twin).update(vars(method.__self__), __waits__=False)
     return MethodType(method.__func__, twin)

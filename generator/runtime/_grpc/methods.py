@@ -3,12 +3,12 @@
 from collections.abc import AsyncIterable, Iterable, Sequence
 from typing import Any, ClassVar
 
-from .._core.codecs import message_class
-from .._core.drafts import raw_of
-from .._core.message import Message
-from .._errors import ROOT, located, mismatch
+from .._errors import located, mismatch
+from .._messages.codecs import message_class
+from .._messages.drafts import raw_of
+from .._messages.message import Message
+from .._protobuf.types import ServiceDescriptor
 from .._reflect.registry import Registry, registry_for
-from .._upb.types import ServiceDescriptor
 
 
 class ServiceClass:
@@ -79,7 +79,7 @@ class Method:
         try:
             return self.checked(self.request, request)
         except (TypeError, ValueError):
-            logging.getLogger(f"{ROOT}.protobuilders").exception(
+            logging.getLogger(__name__.rsplit(".", 2)[0]).exception(
                 "Cancelling %s", self.path
             )
             raise

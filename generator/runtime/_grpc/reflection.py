@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING
 
 from .._errors import mismatch
 from .._loading import import_for_annotations, needed
-from .._reflect.registry import Registry
-from .._upb.pool import empty_pool
-from .._upb.types import DescriptorPool, FieldDescriptor, MessageDescriptor
+from .._protobuf.types import DescriptorPool, FieldDescriptor, MessageDescriptor
+from .._reflect.registry import Registry, empty_pool
 from .methods import generated_bases
 from .servicers import AsyncServicer, Servicer
 

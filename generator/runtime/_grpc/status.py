@@ -6,16 +6,15 @@ from __future__ import annotations
 import functools
 from typing import TYPE_CHECKING, Any
 
-from .._core.builder import Builder
-from .._core.message import M, Message, require_class
 from .._errors import invalid, mismatch
 from .._loading import import_for_annotations
-from .._reflect.registry import TYPE_PREFIX, type_name
+from .._messages.builder import Builder
+from .._messages.message import M, Message, require_class
+from .._protobuf import binary
+from .._protobuf.types import RawMessage
+from .._reflect.registry import TYPE_PREFIX, empty_pool, type_name
 from .._reflect.well_known import ANY
 from .._typing import Pb2Message
-from .._upb import binary
-from .._upb.pool import empty_pool
-from .._upb.types import RawMessage
 
 if TYPE_CHECKING:
     import grpc

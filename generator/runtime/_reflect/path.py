@@ -156,6 +156,6 @@ def _spelled(step: Step) -> str:
     return f"[{step.field}={literal}]" if isinstance(step, Where) else f"[{literal}]"
 
 
-def told(path: Path, text: object) -> str:
+def with_path(path: Path, text: object) -> str:
     """`path: text`, or just the text if it is about the message itself."""
     return f"{path}: {text}" if path else str(text)

@@ -1,40 +1,127 @@
-"""The one place that finds a type by its name, and that opens an `Any`."""
+# mypy: disable-error-code="import-untyped, import-not-found"
+"""A generated package's types: its own descriptor pool, filled as they are used."""
 
+import binascii
+import threading
 from collections.abc import Sequence
-from typing import Self
+from types import ModuleType
+from typing import Self, cast
+
+from google.protobuf import __version__, descriptor_pool
 
 from .._errors import ROOT, DecodeError
-from .._loading import cached_property, import_module
-from .._upb import binary
-from .._upb.pool import Pool
-from .._upb.types import (
+from .._loading import cached_property, import_module, loading
+from .._protobuf import VERSION, binary
+from .._protobuf.classes import make_class
+from .._protobuf.types import (
     Declaration,
     DescriptorPool,
     EnumDescriptor,
     FieldDescriptor,
+    FileDescriptor,
     MessageDescriptor,
     RawMessage,
 )
 
-TYPE_PREFIX = "type.googleapis.com/"
 
+def empty_pool() -> DescriptorPool:
+    return cast(DescriptorPool, descriptor_pool.DescriptorPool())
+
+
+TYPE_PREFIX = "type.googleapis.com/"
 REGISTRIES: dict[DescriptorPool, "Registry"] = {}
 
 
-class Registry(Pool):
-    """The types of one generated package and of its externs, loaded on first use."""
+class Registry:
+    """Finds the descriptors and classes of one generated package and of its externs.
+
+    It holds a copy of the externs' files, as a pool cannot refer to another pool.
+    """
 
     def __init__(self, root: str, externs: Sequence[Self] = ()) -> None:
-        super().__init__(root, externs)
-        self._chain: list[Registry] = [self, *externs]
+        self.root, self.descriptors = root, empty_pool()
+        self.index = self.table("index")
+        self.modules: dict[str, list[str]] = dict(self.index.FILES)
+        """By file name: the module of its descriptor, and that of its classes."""
+        self.extenders: dict[str, list[str]] = dict(self.index.EXTENDERS)
+        """By a message's full name, the files that extend it."""
+        self.extern_of: dict[str, Self] = {}
+        """For each file that this package lacks, the first extern that has it."""
+        for extern in externs:
+            for file in extern.index.FILES.keys() - self.modules.keys():
+                self.modules[file], self.extern_of[file] = (
+                    extern.index.FILES[file],
+                    extern,
+                )
+            for name, files in extern.index.EXTENDERS.items():
+                self.extenders[name] = [*self.extenders.get(name, ()), *files]
+        self.raw_classes: dict[str, type[RawMessage]] = {}
         self.classes: dict[str, type] = {}
         self.renames: dict[str, str] = {}
+        """The Python name of each declaration that could not keep its own."""
+        self._chain = [self, *externs]
+        self._lock = threading.RLock()
+        self._files: dict[str, FileDescriptor] = {}
         REGISTRIES[self.descriptors] = self
+
+    def table(self, module: str) -> ModuleType:
+        """A module of `_schema/`, which the generator writes."""
+        return import_module(f"{self.root}.protobuilders._schema.{module}")
+
+    def load_file(self, name: str) -> FileDescriptor:
+        """The descriptor of a `.proto` file, loaded after its imports."""
+        if name not in self.modules:
+            raise ImportError(
+                f"{name} is left over from another run of the generator; "
+                "generate all of a package's files in one run"
+            )
+        with loading(), self._lock:
+            pending = [name]
+            while pending:
+                current = pending[-1]
+                if current not in self._files:
+                    if current not in self.modules:
+                        raise ImportError(
+                            f"{self.root} needs {current}, which its externs no longer "
+                            f"have; regenerate {self.root}"
+                        )
+                    owner = self.extern_of.get(current, self)
+                    source = owner.table(self.modules[current][0])
+                    if missing := [f for f in source.IMPORTS if f not in self._files]:
+                        pending += missing
+                        continue
+                    _require_runtime(current, source.NEEDS_PROTOBUF)
+                    data = binascii.a2b_base64("".join(source.DESCRIPTOR))
+                    self._files[current] = self.descriptors.AddSerializedFile(data)
+                pending.pop()
+            return self._files[name]
+
+    def extensions(self, descriptor: MessageDescriptor) -> list[FieldDescriptor]:
+        """All of a message's extensions in the package, by number."""
+        files = [*map(self.load_file, self.extenders.get(descriptor.full_name, ()))]
+        found = self.descriptors.FindAllExtensions(descriptor) if files else ()
+        return sorted(found, key=lambda extension: extension.number)
+
+    def raw_class(self, descriptor: MessageDescriptor) -> type[RawMessage]:
+        """The official class of a message, with all that it reaches ready to parse."""
+        if descriptor.full_name not in self.raw_classes:
+            with loading(), self._lock:
+                made: dict[str, type[RawMessage]] = {}
+                pending = [descriptor]
+                while pending:
+                    current = pending.pop()
+                    name = current.full_name
+                    if name not in self.raw_classes and name not in made:
+                        made[name] = make_class(current)
+                        fields = [*current.fields, *self.extensions(current)]
+                        pending += filter(None, [f.message_type for f in fields])
+                self.raw_classes.update(made)  # Together: readers take no lock.
+        return self.raw_classes[descriptor.full_name]
 
     @cached_property
     def messages(self) -> dict[str, str]:
         """The file of each top-level message, by full name."""
-        tables = (each.table("messages") for each in reversed(self._chain))
+        tables = (each.index for each in reversed(self._chain))
         by_file = (item for table in tables for item in table.MESSAGES.items())
         return {name: file for file, names in by_file for name in names}
 
@@ -61,7 +148,7 @@ class Registry(Pool):
         owners = [
             other
             for other in list(_BY_ROOT.values())
-            if (file := other.file_of(full_name)) and file not in other.lenders
+            if (file := other.file_of(full_name)) and file not in other.extern_of
         ]
         if len(owners) > 1:
             first, second, *_ = sorted(owner.root for owner in owners)
@@ -83,7 +170,15 @@ class Registry(Pool):
 
     def module_of(self, file: str) -> str:
         """The private module that holds a file's classes."""
-        return f"{self.lenders.get(file, self).root}.{self.modules[file][1]}"
+        return f"{self.extern_of.get(file, self).root}.{self.modules[file][1]}"
+
+
+def _require_runtime(file: str, needed: tuple[int, int]) -> None:
+    if VERSION < needed:
+        raise ImportError(
+            f"{file} needs protobuf {needed[0]}.{needed[1]} or newer, "
+            f"and {__version__} is installed"
+        )
 
 
 REGISTRY = Registry(ROOT)
@@ -122,7 +217,7 @@ def class_of(descriptor: MessageDescriptor | EnumDescriptor) -> type:
     registry = registry_of(descriptor)
     if descriptor.full_name not in registry.classes:
         import_module(registry.module_of(descriptor.file.name))
-        owner = registry.lenders.get(descriptor.file.name, registry)
+        owner = registry.extern_of.get(descriptor.file.name, registry)
         registry.classes[descriptor.full_name] = owner.classes[descriptor.full_name]
     return registry.classes[descriptor.full_name]
 

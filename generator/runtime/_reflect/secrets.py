@@ -1,6 +1,6 @@
 """Finds secrets: the values of fields marked `debug_redact` or `sensitive`."""
 
-from .._upb.types import MessageDescriptor, RawMessage
+from .._protobuf.types import MessageDescriptor, RawMessage
 from .fields import members_of, reaches, set_fields
 from .registry import registry_of, type_name
 from .walk import Node, walk

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from .._upb.types import RawMessage
+from .._protobuf.types import RawMessage
 from .fields import Field, Key, field_of, members_of
 from .path import At, Path, Step
 from .registry import payload_of

@@ -9,10 +9,9 @@ from typing import Any, TypeAlias
 
 from .._errors import DecodeError
 from .._loading import OnDemand
-from .._upb import binary
-from .._upb.packed import Packed
-from .._upb.types import MessageDescriptor, RawMessage
-from .._upb.versions import IS_PURE_PYTHON, RawError
+from .._protobuf import IS_PURE_PYTHON, RawError, binary
+from .._protobuf.binary import Packed
+from .._protobuf.types import MessageDescriptor, RawMessage
 from .fields import Field, Key, members_of, reaches, set_fields
 from .registry import raw_class
 from .walk import walk

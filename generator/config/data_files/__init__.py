@@ -1,0 +1,1 @@
+"""Configs in the text format, JSON, YAML and binary, as the commands see them."""

@@ -1,0 +1,1 @@
+"""Configs that are Python files: type-checking them and running them."""

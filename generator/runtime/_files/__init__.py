@@ -1,0 +1,1 @@
+"""Config files: their syntax, and messages read from them and written to them."""

@@ -1,0 +1,223 @@
+"""Reads one JSON or YAML scalar by the type of its field, or raises `ValueError`."""
+
+import math
+import re
+from collections.abc import Callable
+from decimal import Decimal
+
+from ..._formats.json_format import (
+    DECIMAL,
+    NOT_FINITE,
+    STRING_FORMS,
+    from_base64,
+    standard_time,
+    string_form_hint,
+)
+from ..._protobuf.types import EnumDescriptor, EnumValueDescriptor, RawMessage
+from ..._reflect.fields import Field, Type
+from ..._reflect.scalars import Integer, round_to_float, scalar_codec
+from ..._reflect.well_known import NULL_VALUE, TIMESTAMP
+from ..syntax.document import Mapping, Scalar, Sequence, is_null
+from . import error_messages
+
+_Value = Scalar | Sequence | Mapping
+
+_PREFIXED = re.compile(r"[-+]?0(?:x[0-9a-fA-F]+|o[0-7]+|b[01]+)")
+_OCTAL = re.compile(r"[-+]?0[0-7]{1,100}")
+_GROUPING = re.compile(r"(?<=[0-9a-fA-F])_(?=[0-9a-fA-F])")
+YAML_NOT_FINITE = {
+    ".nan": "NaN",
+    ".inf": "Infinity",
+    "+.inf": "Infinity",
+    "-.inf": "-Infinity",
+}
+YAML_BOOLS = {
+    **dict.fromkeys(["true", "yes", "on", "y"], True),
+    **dict.fromkeys(["false", "no", "off", "n"], False),
+}
+
+
+def _wrong(expected: str, node: _Value, yaml: bool, hint: str = "") -> ValueError:
+    return error_messages.wrong(expected, node, "yaml" if yaml else "json", hint)
+
+
+def _is_literal(node: Scalar, yaml: bool) -> bool:
+    """JSON's numbers, `true`, `false` and `null` are never text, as YAML's can be."""
+    return not yaml and node.style == "bare"
+
+
+def names_a_member(field: Field, node: _Value, yaml: bool) -> bool:
+    """Whether what looks like YAML's null is the name of an enum's value."""
+    if not (yaml and field.enum and isinstance(node, Scalar)):
+        return False
+    return bool(_enum_names(field.enum, node.text))
+
+
+def read(field: Field, node: _Value, yaml: bool) -> object:
+    if isinstance(node, Scalar):
+        if is_null(node) and not names_a_member(field, node, yaml):
+            if field.enum and field.enum.full_name == NULL_VALUE:
+                return 0
+            hint = "; put it in quotes" * (field.type is Type.STRING)
+            raise _wrong(error_messages.expected_scalar(field), node, yaml, hint)
+        if yaml and field.type not in (Type.STRING, Type.BYTES, Type.BOOL):
+            _refuse_octal(node)
+        if (value := _READERS.get(field.type, _integer)(field, node, yaml)) is not None:
+            return value
+    raise _wrong(error_messages.expected_scalar(field), node, yaml)
+
+
+def _refuse_octal(node: Scalar, advice: str = "") -> None:
+    """YAML 1.2 reads `0644` as 644, and Envoy and YAML 1.1 as 420."""
+    digits = node.text.replace("_", "")
+    if node.style == "bare" and _OCTAL.fullmatch(digits):
+        if (decimal := int(digits)) != (octal := int(digits, 8)):
+            hint = f"; write {decimal}, or {octal} for the octal{advice}"
+            expected = "a number without a leading zero, on which YAML readers disagree"
+            raise _wrong(expected, node, True, hint)
+
+
+def read_key(field: Field, node: Scalar) -> object:
+    """A map's key. JSON writes all keys as strings, so they are read as YAML's are."""
+    if field.type is not Type.STRING:
+        _refuse_octal(node)
+    return read(field, Scalar(node.start, node.end, node.text, "quoted"), True)
+
+
+def number_in(text: str, yaml: bool) -> Decimal | None:
+    if yaml and "_" in text:
+        text = _GROUPING.sub("", text)
+    if DECIMAL.fullmatch(text):
+        return Decimal(text)
+    if yaml and len(text) < 100 and _PREFIXED.fullmatch(text):
+        return Decimal(int(text, 0))
+    return None
+
+
+def _integer(field: Field, node: Scalar, yaml: bool) -> int | None:
+    number, codec = number_in(node.text, yaml), scalar_codec(field)
+    assert isinstance(codec, Integer)
+    if number is None:
+        return None
+    if not codec.low <= number <= codec.high:
+        raise _wrong(error_messages.out_of_range(codec), node, yaml)
+    return int(number) if number == int(number) else None
+
+
+def not_finite(text: str) -> str | None:
+    """JSON's spelling of YAML's `.inf` or `.nan`, or of the text format's `inf` or `nan`."""
+    return YAML_NOT_FINITE.get(re.sub(r"^(-?)(inf|nan)$", r"\1.\2", text.lower()))
+
+
+def _float(field: Field, node: Scalar, yaml: bool) -> float | None:
+    if (number := number_in(node.text, yaml)) is None:
+        name = not_finite(node.text) or node.text if yaml else node.text
+        if name in NOT_FINITE and _is_literal(node, yaml):
+            raise _wrong("a number", node, yaml, "; put it in quotes")
+        return float(name) if name in NOT_FINITE else None
+    is_single = field.type is Type.FLOAT
+    value = round_to_float(float(number)) if is_single else float(number)
+    if math.isinf(value):
+        raise _wrong(
+            f"a number that fits in {32 if is_single else 64} bits", node, yaml
+        )
+    return value
+
+
+def _bool(field: Field, node: Scalar, yaml: bool) -> bool | None:
+    return YAML_BOOLS.get(node.text.lower()) if yaml or node.style == "bare" else None
+
+
+def _text(node: Scalar) -> str:
+    if not error_messages.is_unicode(node.text):
+        raise ValueError(error_messages.LONE_SURROGATES)
+    return node.text
+
+
+def _string(field: Field, node: Scalar, yaml: bool) -> str | None:
+    return None if _is_literal(node, yaml) else _text(node)
+
+
+def _bytes(field: Field, node: Scalar, yaml: bool) -> bytes | None:
+    if _is_literal(node, yaml):
+        return None
+    if (data := from_base64(node.text)) is None:
+        raise _wrong("bytes in base64", node, yaml)
+    return data
+
+
+def _enum_names(enum: EnumDescriptor, text: str) -> list[EnumValueDescriptor]:
+    if text in enum.values_by_name:
+        return [enum.values_by_name[text]]
+    return [value for value in enum.values if value.name.lower() == text.lower()]
+
+
+def _enum(field: Field, node: Scalar, yaml: bool) -> int | None:
+    assert field.enum
+    if re.fullmatch("-?[0-9]{1,10}", node.text):
+        if error_messages.is_enum_number(field.enum, int(node.text)):
+            return int(node.text)
+    elif _is_literal(node, yaml):
+        return None
+    fitting = _enum_names(field.enum, _text(node))
+    numbers = {value.number for value in fitting}
+    if len(numbers) > 1:
+        raise _wrong(" or ".join(value.name for value in fitting), node, yaml)
+    if not numbers:
+        raise ValueError(error_messages.unknown_enum_value(field.enum, node.text))
+    return numbers.pop()
+
+
+# The others are integers.
+_READERS: dict[Type, Callable[[Field, Scalar, bool], object]] = {
+    Type.DOUBLE: _float,
+    Type.FLOAT: _float,
+    Type.BOOL: _bool,
+    Type.STRING: _string,
+    Type.BYTES: _bytes,
+    Type.ENUM: _enum,
+}
+
+
+def read_string_form(raw: RawMessage, node: _Value, yaml: bool) -> str | None:
+    """Fills a `Duration`, `Timestamp` or `FieldMask`.
+
+    Returns the standard spelling if the file has another.
+    """
+    name = raw.DESCRIPTOR.full_name
+    expected, pattern = STRING_FORMS[name]
+    if not isinstance(node, Scalar) or is_null(node):
+        raise _wrong(expected, node, yaml)
+    text = node.text
+    if name == TIMESTAMP and yaml:
+        text = standard_time(text) or text
+    if not _is_literal(node, yaml) and re.fullmatch(pattern, text):
+        try:
+            raw.FromJsonString(text)
+            return None if text == node.text else text
+        except (ValueError, OverflowError):
+            pass
+    raise _wrong(expected, node, yaml, string_form_hint(name, node.text))
+
+
+def read_free_form(node: Scalar, yaml: bool) -> tuple[str, object]:
+    """The member of a `Value`, and its value. With no type to go by, YAML 1.2 decides."""
+    text = node.text
+    if node.style != "bare":
+        return "string_value", _text(node)
+    if is_null(node):
+        return "null_value", 0
+    if text in ("true", "True", "TRUE", "false", "False", "FALSE"):
+        return "bool_value", text.lower() == "true"
+    _refuse_octal(node, ", or put it in quotes if it is a string")
+    number = None if re.search("_|^[-+]?0b", text) else number_in(text, yaml)
+    hint = "; put it in quotes to keep it as a string"
+    if number is None:
+        if not yaml or text.lower() in YAML_NOT_FINITE:
+            raise _wrong("a finite number", node, yaml, hint)
+        return "string_value", text
+    value = float(number)
+    is_integer = text.lstrip("+-").isdigit() or "x" in text
+    if math.isinf(value) or is_integer and Decimal(value) != number:
+        raise _wrong("a number that a double holds exactly", node, yaml, hint)
+    return "number_value", value

@@ -1,0 +1,263 @@
+# mypy: disable-error-code="import-untyped, import-not-found"
+"""The text format's meaning: repeated entries, maps as messages, bracketed names."""
+
+import re
+from collections.abc import Iterator
+from typing import cast
+
+from ..._formats import repack_payloads
+from ..._loading import OnDemand
+from ..._protobuf.types import MessageDescriptor, RawMessage
+from ..._reflect.fields import Field, Key, Type, members_of
+from ..._reflect.path import At
+from ..._reflect.scalars import Integer, round_to_float, scalar_codec
+from ..._reflect.well_known import ANY, FREE_FORM
+from ..syntax.document import Entry, Mapping, Scalar, Sequence, resolved
+from ..syntax.text_reader import TYPE_URL
+from . import error_messages
+from .decoder import Decoder
+from .locations import Location
+
+_INTEGER = re.compile(r"-?(?:[1-9][0-9]*|0[xX][0-9a-fA-F]+|(0[0-7]*))")
+_FLOAT = re.compile(
+    r"(-?(?:(?:0|[1-9][0-9]*)(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?)f?"
+    r"|(-?(?:inf|infinity|nan))",
+    re.IGNORECASE | re.ASCII,
+)
+_BOOLS = {"true": True, "True": True, "t": True}
+_BOOLS |= {"false": False, "False": False, "f": False}
+
+
+def _names(descriptor: MessageDescriptor) -> dict[str, Field]:
+    members, others = members_of(descriptor), {}
+    for field in members.fields:
+        if not field.message:
+            continue
+        if field.is_extension and descriptor.GetOptions().message_set_wire_format:
+            others[f"[{field.message.full_name}]"] = field
+        elif field.type == Type.GROUP and field.message.name.lower() == field.step:
+            others[field.message.name] = field
+    return others | members.by_step
+
+
+_NAMES = OnDemand(_names)
+
+
+def _pairs(node: Mapping) -> Iterator[tuple[Scalar, Entry]]:
+    return ((cast(Scalar, entry.key), entry) for entry in node.entries)
+
+
+class TextDecoder(Decoder):
+    def names(self, descriptor: MessageDescriptor) -> dict[str, Field]:
+        return _NAMES[descriptor]
+
+    def message(
+        self,
+        raw: RawMessage,
+        descriptor: MessageDescriptor,
+        location: Location,
+        depth: int,
+    ) -> None:
+        node = location.node
+        if node is None:
+            self.fields(raw, descriptor, location, (), depth)
+        elif not isinstance(node, Mapping):
+            self.expect(f"{{, the start of a {descriptor.full_name}", location)
+        elif descriptor.full_name != ANY:
+            self.fields(raw, descriptor, location, _pairs(node), depth)
+        elif any(key.text[0] == "[" for key, _ in _pairs(node)):
+            self.expanded(raw, node, location, depth)
+        else:
+            self.fields(raw, descriptor, location, _pairs(node), depth)
+            repack_payloads(raw, limited=True)
+
+    def expanded(
+        self, raw: RawMessage, node: Mapping, location: Location, depth: int
+    ) -> None:
+        """An `Any` as `[url] { ... }`."""
+        (key, entry), *others = _pairs(node)
+        url = key.text[1:-1]
+        if others:
+            self.note(others[0][0].start, location, "an Any holds one message")
+        elif "/" in url and not TYPE_URL.fullmatch(url):
+            self.note(
+                key.start, location, f"{error_messages.quote(url)} is not a type URL"
+            )
+        elif (payload := self.payload(raw, url, key.start, location)) is not None:
+            self.enter(location, entry)
+            self.message(payload, type(payload).DESCRIPTOR, location, depth)
+            self.pack(raw, url, payload)
+
+    def opening(self, location: Location) -> int:
+        entry = location.inner[-1] if location.inner else location.entry
+        return entry.start if entry else self.document.start
+
+    def unknown(
+        self, descriptor: MessageDescriptor, location: Location, key: Scalar
+    ) -> None:
+        if key.text in error_messages.RESERVED[descriptor]:
+            cause = f"{key.text} is a reserved name, so it is skipped"
+            self.note(key.start, location, cause, "warning")
+        else:
+            super().unknown(descriptor, location, key)
+
+    def open(
+        self, parent: Location, field: Field, entry: Entry, earlier: Location | None
+    ) -> Location:
+        if parent.message and parent.message.full_name in FREE_FORM:  # Not in paths.
+            if field.shape != "single":
+                return parent
+            if earlier:
+                self.twice(entry, earlier.inner[-1], parent)
+            return self.enter(parent, entry)
+        if field.shape == "single":
+            return super().open(parent, field, entry, earlier)
+        if earlier and earlier.repeats:
+            earlier.repeats.append(entry)
+            return earlier
+        location = self.child(parent, field.path_step, field, entry)
+        location.node, location.repeats = None, [entry]
+        return location
+
+    def field(
+        self,
+        raw: RawMessage,
+        field: Field,
+        location: Location,
+        entry: Entry,
+        depth: int,
+    ) -> None:
+        if field.shape == "single":
+            self.store(raw, field, location, depth)
+            return
+        elements = [entry]
+        if isinstance(entry.value, Sequence):
+            elements = entry.value.entries
+            gap = self.document.text[entry.start : entry.value.start]
+            if not (elements or field.message or field.key or ":" in gap):
+                self.note(
+                    entry.value.start, location, "expected a colon before the list"
+                )
+        for element in elements:
+            if field.key:
+                self.map_entry(raw, field, location, element, depth)
+            else:
+                index = At(len(field.get(raw)))
+                self.store(
+                    raw, field, self.child(location, index, field, element), depth
+                )
+
+    def map_entry(
+        self, raw: RawMessage, field: Field, parent: Location, entry: Entry, depth: int
+    ) -> None:
+        node, descriptor = resolved(entry.value), field.descriptor.message_type
+        assert field.key and descriptor
+        whole = Location(parent.parent, parent.step, field, entry, node)
+        if not isinstance(node, Mapping):
+            self.expect("{, the start of a key and its value", whole)
+            return
+        parts: dict[str, Entry] = {}
+        for name, part in _pairs(node):
+            if name.text not in descriptor.fields_by_name:
+                self.note(
+                    name.start,
+                    whole,
+                    error_messages.unknown_field(descriptor, name.text),
+                )
+            elif parts.setdefault(name.text, part) is not part:
+                self.twice(part, parts[name.text], whole)
+        key = cast(Key, field.key.descriptor.default_value)
+        if "key" in parts:
+            whole.node = resolved(parts["key"].value)
+            if (given := self.checked(field.key, whole)) is None:
+                return
+            key = cast(Key, given)
+        if key in field.get(raw):
+            self.note(node.start, whole, "duplicate key in this map")
+        location = self.child(parent, At(key), field, entry)
+        location.node = None
+        if "value" in parts:
+            self.enter(location, parts["value"])
+        if location.node or field.message:
+            self.store(raw, field, location, depth, key)
+        else:
+            field.get(raw)[key] = descriptor.fields_by_name["value"].default_value
+
+    def scalar(self, field: Field, location: Location) -> object:
+        assert location.node
+        value, is_standard = read_scalar(field, location.node)
+        if not is_standard:
+            self.respell(location, "protoc refuses this spelling", repr(value), "flaw")
+        return value
+
+
+def read_scalar(field: Field, node: Scalar | Sequence | Mapping) -> tuple[object, bool]:
+    """The value, and whether protoc takes its spelling. Raises `ValueError`.
+
+    The spellings that it refuses are those of Python's official reader.
+    """
+    hint, kind = "", field.type
+    if isinstance(node, Scalar):
+        if kind is Type.STRING or kind is Type.BYTES:
+            if node.style == "quoted":
+                return _string(field, node), True
+            hint = " in quotes"
+        elif node.style == "quoted":
+            hint = " without quotes"
+        elif found := _word(field, node):
+            return found
+    raise error_messages.wrong(
+        error_messages.expected_scalar(field) + hint, node, "text"
+    )
+
+
+def _string(field: Field, node: Scalar) -> str | bytes:
+    if field.type is Type.BYTES:
+        return node.text.encode(errors="surrogateescape")
+    if not error_messages.is_unicode(node.text):
+        raise ValueError("expected a string, got bytes that are not UTF-8")
+    return node.text
+
+
+def _word(field: Field, node: Scalar) -> tuple[object, bool] | None:
+    text = node.text
+    if field.type is Type.DOUBLE or field.type is Type.FLOAT:
+        return _float(field, text)
+    if field.type is Type.BOOL and text in _BOOLS:
+        return _BOOLS[text], True
+    if field.enum and text in field.enum.values_by_name:
+        return field.enum.values_by_name[text].number, True
+    standard = _INTEGER.fullmatch(text)
+    try:
+        number = int(text, 8 if standard and standard[1] else 0)
+    except ValueError:
+        number = None
+    if field.enum:
+        if number is None or not error_messages.is_enum_number(field.enum, number):
+            raise ValueError(error_messages.unknown_enum_value(field.enum, text))
+        return number, bool(standard)
+    if number is None:
+        return None
+    if field.type is Type.BOOL:
+        is_bit = standard and text[0] != "-" and number <= 1
+        return (bool(number), True) if is_bit else None
+    codec = scalar_codec(field)
+    assert isinstance(codec, Integer)
+    if not codec.low <= number <= codec.high:
+        raise error_messages.wrong(error_messages.out_of_range(codec), node, "text")
+    return number, bool(standard and (codec.low or text[0] != "-"))
+
+
+def _float(field: Field, text: str) -> tuple[float, bool] | None:
+    if standard := _FLOAT.fullmatch(text):
+        number = float(standard[1] or standard[2])
+    else:
+        from google.protobuf import text_format
+
+        try:
+            number = text_format.ParseFloat(text)
+        except ValueError:
+            return None
+    if standard and field.type is Type.FLOAT:
+        number = round_to_float(number)
+    return number, bool(standard)

@@ -1,0 +1,94 @@
+# mypy: disable-error-code="import-untyped, import-not-found"
+"""JSON-like data as block YAML that readers of any YAML version read alike.
+
+PyYAML's C emitter writes other bytes than its Python one, which is slow. So the usual
+entries are laid out here, just as the Python one would, and the rest go to it.
+"""
+
+import json
+import re
+import sys
+from collections.abc import Iterable
+
+import yaml
+
+from ..syntax.yaml_reader import CORE_TAG
+
+# Numbers and dates, in any YAML version, start with a digit, a sign or a dot.
+_PLAIN = re.compile(r"(?:[^\W\d_]|/).*|[0-9]+(?:\.[0-9]+)?s")
+_WORDS = frozenset("y n yes no on off true false null nan inf infinity".split())
+_INDICATORS = re.compile(": |:$| #| $")
+_END = "..."  # Follows a last block of text that ends in blank lines.
+
+
+def _style(text: str) -> str | None:
+    # Readers disagree on a block that starts with white space.
+    if "\n" in text and not text[0].isspace() and text.replace("\n", "").isprintable():
+        return "|"
+    is_safe = text.isprintable() and _PLAIN.fullmatch(text)
+    return None if is_safe and text.lower() not in _WORDS else '"'
+
+
+class _Dumper(yaml.SafeDumper):  # type: ignore[misc, unused-ignore]
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+
+_Dumper.add_representer(
+    str, lambda self, text: self.represent_scalar(f"{CORE_TAG}str", text, _style(text))
+)
+
+
+def _emitted(data: object) -> str:
+    text: str = yaml.dump(
+        data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=sys.maxsize
+    )
+    return text
+
+
+def _usual(value: object) -> str | None:
+    """A scalar or an empty collection, unless it needs the emitter."""
+    if type(value) is not str:
+        text = json.dumps(value)
+        return None if type(value) is float and "." not in text else text
+    if not (value.isascii() and value.isprintable()):
+        return None
+    if _style(value):
+        return json.dumps(value)
+    return None if _INDICATORS.search(value) else value
+
+
+def _is_block(value: object) -> bool:
+    return isinstance(value, dict | list) and bool(value)
+
+
+def _lay_out(data: object, start: str, indent: str, lines: list[str]) -> None:
+    """`start` opens the first line, with the dashes of the lists that start there."""
+    assert isinstance(data, dict | list)
+    entries: Iterable[tuple[str | None, object]]
+    entries = data.items() if isinstance(data, dict) else ((None, v) for v in data)
+    for key, value in entries:
+        name = _usual(key) if key and len(key) < 100 else None
+        label = "-" if key is None else name and f"{name}:"
+        if label and _is_block(value):
+            if key is None:
+                _lay_out(value, f"{start}- ", f"{indent}  ", lines)
+            else:
+                lines.append(start + label)
+                inner = indent + "  " * isinstance(value, dict)
+                _lay_out(value, inner, inner, lines)
+        elif label and (text := _usual(value)):
+            lines.append(f"{start}{label} {text}")
+        else:
+            for line in _emitted([value] if key is None else {key: value}).splitlines():
+                lines.append(start + line if line not in ("", _END) else line)
+                start = indent
+        start = indent
+
+
+def dump(data: object) -> str:
+    if not _is_block(data):
+        return _emitted(data)
+    lines: list[str] = []
+    _lay_out(data, "", "", lines)
+    return "\n".join([*(line for line in lines[:-1] if line != _END), lines[-1], ""])

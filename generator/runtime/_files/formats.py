@@ -1,0 +1,89 @@
+"""The formats, with their suffixes and limits."""
+
+import os
+import re
+from typing import Literal, NamedTuple, TypeAlias
+
+from .._errors import did_you_mean, invalid
+
+Syntax: TypeAlias = Literal["text"] | Literal["json", "yaml"]  # Split for stubtest.
+Format: TypeAlias = Syntax | Literal["binary"]
+
+
+class Facts(NamedTuple):
+    title: str
+    suffixes: str
+    max_size: int = 32 * 2**20
+
+    @property
+    def too_large(self) -> str:
+        return f"larger than the limit of {self.max_size >> 20} MiB"
+
+
+FORMATS: dict[Format, Facts] = {
+    "text": Facts(
+        "the text format", ".txtpb .pbtxt .textproto .prototxt .textpb .pbtext"
+    ),
+    "json": Facts("JSON", ".json"),
+    "yaml": Facts("YAML", ".yaml .yml"),
+    "binary": Facts("the binary format", ".binpb .pb", 2**31),
+}
+SUFFIXES = {
+    suffix: name for name, facts in FORMATS.items() for suffix in facts.suffixes.split()
+}
+
+
+def format_of(path: str | os.PathLike[str], format: Format | None = None) -> Format:
+    """`format` if it is given, and else what the suffix names."""
+    if format is None:
+        suffix = os.path.splitext(path)[1].lower()
+        if suffix not in SUFFIXES:
+            raise ValueError(
+                f"{os.fspath(path)}: pass format=, or use one of the suffixes "
+                f"{', '.join(SUFFIXES)}{did_you_mean(suffix, SUFFIXES)}"
+            )
+        return SUFFIXES[suffix]
+    if format not in list(FORMATS):
+        raise invalid("format 'text', 'json', 'yaml' or 'binary'", format)
+    return format
+
+
+# Blank lines, comments, and YAML's `%YAML 1.2` and `---`.
+_TOP = re.compile(r"(?:[\s\ufeff]++|(?:#|%[A-Z])[^\r\n]*+|---(?!\S))*+")
+_LINE = re.compile(r"#\s*proto-(file|message)\s*:[ \t]*(\S+)", re.IGNORECASE)
+
+
+class Header(NamedTuple):
+    """What a file's header names. A part that it lacks is empty."""
+
+    file: str
+    message: str
+    offset: int
+    """Of the message's name in the text."""
+
+    def names(self, full_name: str) -> bool:
+        """Whether it names this message, in full, in part or by its Python path."""
+        given, name = f".{self.message.lstrip('.')}", f".{full_name}"
+        return name.endswith(given) or ("." in full_name and given.endswith(name))
+
+
+def header_of(text: str) -> Header:
+    top = _TOP.match(text)
+    found = {m[1].lower(): m for m in _LINE.finditer(text, 0, top.end() if top else 0)}
+    file, message = found.get("file"), found.get("message")
+    return Header(
+        file[2] if file else "",
+        message[2] if message else "",
+        message.start(2) if message else 0,
+    )
+
+
+class Place(NamedTuple):
+    """A file, and a line and column in it. They count from 1, and 0 means unknown."""
+
+    file: str
+    line: int = 0
+    column: int = 0
+
+    def __str__(self) -> str:
+        return ":".join(str(part) for part in self if part)

@@ -1,1 +1,0 @@
-"""Changes to a document's text that leave the rest of it alone."""

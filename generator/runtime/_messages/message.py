@@ -1,0 +1,338 @@
+# mypy: disable-error-code="import-untyped, import-not-found"
+"""The base class of generated messages.
+
+Private attributes are spelled `__x__`, the one form that no proto name can take.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast
+
+from .._errors import mismatch
+from .._formats import json_format, text_format
+from .._formats.text_format import redacted_text
+from .._loading import import_for_annotations
+from .._protobuf import binary
+from .._protobuf.binary import Packed
+from .._protobuf.types import RawMessage
+from .._reflect import writes
+from .._typing import Dynamic, Pb2Message, Readable, ReadableBuffer, Writable
+from .drafts import raw_of
+from .printing import constructor_call, outline
+
+if TYPE_CHECKING:
+    from google.protobuf.descriptor import Descriptor
+
+    from .builder import Builder
+    from .message_types import MessageType
+
+M = TypeVar("M", bound="Message")
+Pb2 = TypeVar("Pb2", bound=Pb2Message)
+
+NOTHING_KEPT: list[Any] = [None]
+"""All `None`, as long as any type needs; shared until a message keeps something."""
+
+_new = object.__new__
+
+
+class Message:
+    """An immutable protobuf message."""
+
+    __slots__ = ("__pb__", "__kept__")
+
+    # upb's descriptors only claim to be instances of `Descriptor`.
+    DESCRIPTOR: ClassVar[Descriptor | Any]
+    """The official runtime's descriptor of this type, in the package's own pool."""
+    __type__: ClassVar[MessageType]
+    __signature__: ClassVar[object]
+    __pb__: Dynamic
+    # Converted values by field index, and last a dict for anything else.
+    __kept__: list[Dynamic]
+
+    @classmethod
+    def default_instance(cls) -> Self:
+        """The message with no field set."""
+        return cast(Self, cls.__type__.default)
+
+    @classmethod
+    def new_builder(cls, prototype: Any = None) -> Builder:
+        """A builder that is empty, or starts as a copy of `prototype`."""
+        builder = cls.__type__.builder()
+        return builder if prototype is None else builder.copy_from(prototype)
+
+    def to_builder(self) -> Builder:
+        """A builder that starts as a copy of this message."""
+        builder = _new(self.__type__.builder)
+        builder.__pb__ = raw_of(self).__deepcopy__(None)  # type: ignore[assignment]
+        builder.__links__ = None
+        return builder
+
+    @classmethod
+    def from_bytes(cls, data: ReadableBuffer, *, partial: bool = False) -> Self:
+        """Parses the binary format. `partial` allows missing required fields."""
+        kind = cls.__type__
+        message = _new(cls)  # `wrap`, inlined for speed.
+        message.__pb__ = raw = binary.parse(kind.raw, data)  # type: ignore[assignment]
+        message.__kept__ = NOTHING_KEPT
+        if kind.can_be_incomplete and not partial:
+            kind.require_complete(raw)
+        return message
+
+    def to_bytes(self, *, partial: bool = False, deterministic: bool = False) -> bytes:
+        """The binary format. `deterministic` is stable within a protobuf version."""
+        raw = raw_of(self)
+        if self.__type__.can_be_incomplete and not partial:
+            self.__type__.require_complete(raw)
+        return (
+            binary.canonical(raw) if deterministic else raw.SerializePartialToString()
+        )
+
+    def byte_size(self) -> int:
+        """The length of the binary format."""
+        return len(raw_of(self).SerializePartialToString())
+
+    @classmethod
+    def read_delimited(cls, stream: Readable) -> Self | None:
+        """Reads one length-prefixed message; `None` at the end of the stream."""
+        raw = binary.read_delimited(cls.__type__.raw, stream)
+        return None if raw is None else wrap_complete(cls, raw)
+
+    def write_delimited(self, stream: Writable) -> None:
+        """Writes this message after its length, as Java's `writeDelimitedTo` does."""
+        self.__type__.require_complete(raw_of(self))
+        binary.write_delimited(raw_of(self), stream)
+
+    @classmethod
+    def from_json(cls, text: str | bytes, *, ignore_unknown: bool = False) -> Self:
+        """Parses the official JSON mapping."""
+        raw = json_format.read_json(cls.__type__.raw(), text, ignore_unknown)
+        return wrap_complete(cls, raw)
+
+    def to_json(
+        self,
+        *,
+        proto_names: bool = False,
+        defaults: bool = False,
+        indent: int | None = 2,
+    ) -> str:
+        """The official JSON mapping. `defaults` also writes implicit zeros."""
+        return json_format.write_json(raw_of(self), proto_names, defaults, indent)
+
+    @classmethod
+    def from_dict(
+        cls, data: Mapping[str, object], *, ignore_unknown: bool = False
+    ) -> Self:
+        """Reads the official JSON mapping from Python data."""
+        raw = json_format.read_dict(cls.__type__.raw(), data, ignore_unknown)
+        return wrap_complete(cls, raw)
+
+    def to_dict(
+        self, *, proto_names: bool = False, defaults: bool = False
+    ) -> dict[str, Any]:
+        """The official JSON mapping as Python data."""
+        data: dict[str, Any] = json_format.write_dict(
+            raw_of(self), proto_names, defaults
+        )
+        return data
+
+    @classmethod
+    def from_text(cls, text: str | bytes, *, ignore_unknown: bool = False) -> Self:
+        """Parses the text format."""
+        raw = text_format.read_text(cls.__type__.raw(), text, ignore_unknown)
+        return wrap_complete(cls, raw)
+
+    def to_text(self, *, one_line: bool = False) -> str:
+        """The text format."""
+        return text_format.write_text(raw_of(self), one_line)
+
+    @classmethod
+    def from_pb2(cls, message: Pb2Message) -> Self:
+        """Copies an instance of the official class of the same full name."""
+        twin = _twin(cls, type(message), "an instance of the _pb2 class", message)
+        return cls.from_bytes(twin.SerializePartialToString(cast(RawMessage, message)))
+
+    def to_pb2(self, cls: type[Pb2]) -> Pb2:
+        """Copies this message into `cls`, the official class of the same full name."""
+        twin = _twin(type(self), cls, "the _pb2 class", cls)
+        return cast(Pb2, binary.parse(twin, self.to_bytes(partial=True)))
+
+    def is_initialized(self) -> bool:
+        """Whether every required field is set, in sub-messages too."""
+        return raw_of(self).IsInitialized()
+
+    def find_initialization_errors(self) -> list[str]:
+        """The paths of missing required fields, such as `a.b[5].c`."""
+        return raw_of(self).FindInitializationErrors()
+
+    def __replace__(self, /, **changes: object) -> Self:
+        """A copy in which each named field is replaced whole."""
+        kind, raw = self.__type__, raw_of(self).__deepcopy__(None)
+        kind.refuse_rivals(changes)
+        for keyword, value in changes.items():
+            access = kind.access(keyword)
+            writes.replace(raw, access.field, access.check(value))
+        return wrap_complete(type(self), raw)
+
+    def __hash__(self) -> int:
+        kept = kept_extras(self)
+        if "hash" not in kept:
+            # Equal messages may order their unknown fields differently.
+            raw = raw_of(self).__deepcopy__(None)
+            raw.DiscardUnknownFields()
+            kept["hash"] = hash(binary.canonical(raw))
+        return cast(int, kept["hash"])
+
+    def __repr__(self) -> str:
+        return constructor_call(raw_of(self))
+
+    def __outline__(self) -> str:
+        return outline(raw_of(self))
+
+    def __str__(self) -> str:
+        return redacted_text(raw_of(self))
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    # A pickle holds the public class and the binary format, and nothing else.
+    def __getstate__(self) -> tuple[bytes]:
+        return (binary.readable_bytes(raw_of(self)),)
+
+    def __setstate__(self, state: tuple[bytes]) -> None:
+        if hasattr(self, "__pb__"):
+            raise TypeError(f"{type(self).__qualname__} is immutable")
+        self.__class__ = self.__type__.cls  # See `MessageType.unfinished`.
+        self.__pb__ = cast(Dynamic, binary.parse(self.__type__.raw, state[0]))
+        self.__kept__ = NOTHING_KEPT
+
+    # The stubs type the keywords one by one, and a visible `__eq__` would stop
+    # checkers from reporting a comparison with another type.
+    if not TYPE_CHECKING:
+
+        # Not `__init__`, which anybody could call again.
+        def __new__(cls, /, **fields):
+            kind = cls.__type__
+            if not fields:
+                return _new(kind.unfinished)
+            keywords, draft, chosen = kind.keywords, kind.draft, 0
+            # The common values are with_path at a glance: this loop is a config's cost.
+            for keyword in fields:  # Quicker than `items`, for so few.
+                value = fields[keyword]
+                try:
+                    exact, inner, inner_draft, bit, access = keywords[keyword]
+                except KeyError:
+                    exact, inner, inner_draft, bit, access = kind.keyword(keyword)
+                if bit and value is not None:
+                    if chosen & bit:
+                        kind.refuse_rivals(fields)
+                    chosen |= bit
+                if type(value) is not exact:
+                    pass
+                elif inner is None:
+                    if exact is str:
+                        if value.isascii():
+                            continue
+                    elif exact is not int or 0 <= value < 1_000_000_000:
+                        continue
+                elif exact is list:
+                    shared = fields[keyword] = []
+                    for item in value:
+                        if type(item) is not inner:
+                            break
+                        if type(data := item.__pb__) is not inner_draft:
+                            break
+                        shared.append(data.__dict__)
+                    else:
+                        continue
+                elif type(data := value.__pb__) is inner_draft:
+                    fields[keyword] = data.__dict__
+                    continue
+                value = fields[keyword] = access.check(value)
+                if value is None or type(value) is Packed or keyword != access.name:
+                    draft = None
+            self = _new(cls)
+            self.__kept__ = NOTHING_KEPT
+            if draft is not None:
+                draft = self.__pb__ = draft()
+                draft.__dict__ = fields
+            else:
+                self.__pb__ = kind.construct(fields)
+            return self
+
+        @classmethod
+        def __get_pydantic_core_schema__(cls, source, handler):
+            from .._formats import pydantic
+
+            return pydantic.core_schema(require_class(cls).cls)
+
+        @classmethod
+        def __get_pydantic_json_schema__(cls, schema, handler):
+            from .._formats import pydantic
+
+            return handler(pydantic.json_shape(cls.DESCRIPTOR, handler.mode))
+
+        def __eq__(self, other: object) -> bool:
+            if type(other) is not type(self):
+                return NotImplemented
+            return raw_of(self) == raw_of(other)
+
+
+def wrap(cls: type[M], raw: RawMessage) -> M:
+    """A message over `raw`, which nothing may change from now on."""
+    if type(raw) is not cls.__type__.raw:
+        raw = binary.recast(cls.__type__.raw, raw)
+    message = _new(cls)
+    message.__pb__ = raw  # type: ignore[assignment]
+    message.__kept__ = NOTHING_KEPT
+    return message
+
+
+def wrap_complete(cls: type[M], raw: RawMessage) -> M:
+    cls.__type__.require_complete(raw)
+    return wrap(cls, raw)
+
+
+def require_message(given: object) -> RawMessage:
+    """The data of an argument that must be a message. It must not be changed."""
+    if not isinstance(given, Message):
+        raise mismatch("a message of this package", given)
+    return raw_of(given)
+
+
+def require_same(first: Message, second: object) -> tuple[RawMessage, RawMessage]:
+    raws = require_message(first), require_message(second)
+    if type(first) is not type(second):
+        raise mismatch(f"a second {type(first).__qualname__}", second)
+    return raws
+
+
+def require_class(given: object) -> MessageType:
+    is_class = isinstance(given, type) and issubclass(given, Message)
+    if not (is_class and hasattr(given, "__type__")):
+        raise mismatch("a message class of this package", given)
+    return cast(type[Message], given).__type__
+
+
+def kept_extras(message: Message) -> dict[object, object]:
+    """Where the hash and extensions are kept. Threads that race only repeat work."""
+    kept: list[Any] = message.__kept__
+    if kept is NOTHING_KEPT:
+        kept = message.__kept__ = message.__type__.nothing_kept.copy()
+    extras: dict[object, object] = kept[-1] or {}
+    kept[-1] = extras
+    return extras
+
+
+def _twin(cls: type[Message], twin: Any, what: str, given: object) -> type[RawMessage]:
+    name = cls.DESCRIPTOR.full_name
+    is_official = isinstance(twin, type) and hasattr(twin, "FromString")
+    if not is_official or twin.DESCRIPTOR.full_name != name:
+        raise mismatch(f"{what} of {name}", given)
+    return cast(type[RawMessage], twin)
+
+
+import_for_annotations(globals(), {"Builder": ".builder:Builder"})

@@ -1,0 +1,155 @@
+"""What links a generated class to its descriptor. Fields are set up on first use."""
+
+from collections.abc import Mapping
+from typing import Any, cast
+
+from .._errors import UninitializedError, brief, did_you_mean, listed
+from .._loading import OnDemand, cached_property
+from .._protobuf.types import MessageDescriptor, RawMessage
+from .._reflect import writes
+from .._reflect.fields import can_be_incomplete, field_of, members_of
+from .._reflect.registry import TYPE_PREFIX, raw_class, registry_of
+from .._reflect.secrets import missing_fields
+from .._typing import Dynamic
+from .builder import Builder
+from .codecs import MessageCodec
+from .drafts import Draft, draft_class
+from .field_access import Access, access_of
+from .message import NOTHING_KEPT, Message, wrap
+
+Keyword = tuple[type | None, type | None, type | None, int, Access]
+"""A field for the constructor's loop: the class of a value that may do without
+`Access.check`; that of the messages in it, and of their drafts; and its oneof's bit."""
+
+
+class MessageType:
+    def __init__(self, cls: type[Message], descriptor: MessageDescriptor) -> None:
+        self.cls = cls
+        self.builder: type[Builder] = vars(cls)["Builder"]
+        self.descriptor = descriptor
+        self.raw = raw_class(descriptor)
+        self.type_url = TYPE_PREFIX + descriptor.full_name
+        self.nothing_kept: list[Any] = [None] * (len(descriptor.fields) + 1)
+        NOTHING_KEPT.extend(self.nothing_kept[len(NOTHING_KEPT) :])
+        self.fields: Mapping[int, Any] = OnDemand(self._access)
+        """The `Access` of a field or extension, by number."""
+        # Plain attributes, for speed. Until `prepared`, they choose the slow paths.
+        self.can_be_incomplete, self._is_prepared = True, False
+        self.draft: type[Draft] | None = None
+        self.keywords: dict[str, Keyword] = {}
+        self.enums: Mapping[int, Mapping[object, Dynamic]] = OnDemand(self._members)
+
+    def _access(self, number: int) -> Access:
+        if field := self.descriptor.fields_by_number.get(number):
+            return access_of(field_of(field))
+        extensions = members_of(self.descriptor).fields
+        return access_of(next(field for field in extensions if field.number == number))
+
+    def _members(self, number: int) -> Mapping[object, Dynamic]:
+        return cast(Mapping[object, Dynamic], self.fields[number].codec.members)
+
+    @cached_property
+    def python_names(self) -> dict[str | None, str]:
+        """Each field's Python name, by proto name."""
+        name_of = registry_of(self.descriptor).python_name
+        return {field.name: name_of(field) for field in self.descriptor.fields}
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {self.python_names[f.name]: f.number for f in self.descriptor.fields}
+
+    @cached_property
+    def default(self) -> Message:
+        return wrap(self.cls, self.raw())
+
+    @cached_property
+    def unfinished(self) -> type[Message]:
+        """The class of what `__new__` returns when it is given no keywords.
+
+        Python then calls `__init__`, or pickle `__setstate__`, and either turns the
+        object into a real message. So no finished message can be filled again.
+        """
+
+        def finish(message: Message) -> None:
+            if members_of(self.descriptor).required:
+                self.require_keywords({})
+            message.__pb__ = cast(Dynamic, self.blank())
+            message.__kept__, message.__class__ = NOTHING_KEPT, self.cls
+
+        body = {"__slots__": (), "__init__": finish}
+        return type(self.cls.__name__, (self.cls,), body)
+
+    def prepared(self) -> "MessageType":
+        """Settles `can_be_incomplete` and `draft`, which takes a look at many types."""
+        if not self._is_prepared:
+            self.can_be_incomplete = can_be_incomplete(self.descriptor)
+            self.draft = draft_class(self.raw)
+            self._is_prepared = True
+        return self
+
+    def blank(self) -> Draft | RawMessage:
+        return (self.prepared().draft or self.raw)()
+
+    def access(self, keyword: str) -> Access:
+        if keyword not in self._numbers:
+            raise TypeError(
+                f"{self.descriptor.full_name} has no field {brief(keyword)}"
+                + did_you_mean(keyword, self._numbers)
+            ) from None
+        access: Access = self.fields[self._numbers[keyword]]
+        return access
+
+    def keyword(self, keyword: str) -> Keyword:
+        access = self.access(keyword)
+        field, codec = access.field, access.codec
+        exact = codec.exact if field.shape == "single" else None
+        inner, draft = None, None
+        if isinstance(codec, MessageCodec):
+            inner, draft = codec.cls, codec.draft
+            exact = list if field.shape == "list" else exact
+        if field.deprecated or keyword != field.name:
+            exact = None
+        bit = 1 << field.oneof.index if field.oneof else 0
+        return self.keywords.setdefault(keyword, (exact, inner, draft, bit, access))
+
+    def refuse_rivals(self, values: Mapping[str, object]) -> None:
+        chosen: dict[str, str] = {}
+        for keyword, value in values.items() if len(values) > 1 else ():
+            oneof = self.access(keyword).field.oneof
+            if oneof and value is not None:
+                if chosen.setdefault(oneof.name, keyword) != keyword:
+                    raise ValueError(
+                        f"{self.descriptor.full_name}: expected one member of oneof "
+                        f"{oneof.name}, got {chosen[oneof.name]} and {keyword}"
+                    )
+
+    def construct(self, checked: Mapping[str, object]) -> RawMessage:
+        """The official message for a constructor's keywords."""
+        values = {self.access(k).name: v for k, v in checked.items() if v is not None}
+        raw = writes.make(self.raw, values)
+        if self.prepared().can_be_incomplete:
+            self.require_keywords(checked)
+            self.require_complete(raw)
+        return raw
+
+    def require_keywords(self, given: Mapping[str, object]) -> None:
+        names = [
+            self.python_names[f.name] for f in members_of(self.descriptor).required
+        ]
+        if missing := [name for name in names if name not in given]:
+            raise TypeError(
+                f"{self.descriptor.full_name} is missing required keywords: "
+                + ", ".join(missing)
+            )
+
+    def require_complete(self, raw: RawMessage) -> None:
+        if (
+            self.can_be_incomplete
+            and self.prepared().can_be_incomplete
+            and not raw.IsInitialized()
+        ):
+            paths = missing_fields(raw)
+            raise UninitializedError(
+                f"{self.descriptor.full_name} is missing required fields: "
+                + listed(paths[:100], len(paths))
+            )

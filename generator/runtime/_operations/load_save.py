@@ -1,0 +1,57 @@
+"""`load` and `save`."""
+
+import os
+from os import PathLike
+from typing import Literal
+
+from .._errors import located
+from .._files import decode
+from .._files.encode import encode
+from .._files.formats import format_of
+from .._files.replace_file import replace_file
+from .._messages.message import M, Message, require_class, require_message, wrap
+
+
+def load(
+    cls: type[M],
+    path: str | PathLike[str],
+    *,
+    format: Literal["text", "json", "yaml", "binary"] | None = None,
+) -> M:
+    """Reads a text, JSON, YAML or binary file; by its suffix unless `format` is given.
+
+    Raises `DecodeError`, with a line `file:line:column: path: cause` for each error,
+    or `UninitializedError` if only required fields are missing.
+    """
+    descriptor = require_class(cls).descriptor
+    return wrap(cls, decode.load(descriptor, path, format_of(path, format)))
+
+
+def save(
+    message: Message,
+    path: str | PathLike[str],
+    *,
+    format: Literal["text", "json", "yaml", "binary"] | None = None,
+    json_names: bool = False,
+    keep_comments: bool = False,
+) -> None:
+    """Writes a file atomically, with the same bytes for the same message.
+
+    `json_names` gives JSON and YAML camelCase names. `keep_comments` edits an existing
+    text, JSON or YAML file, and leaves all that does not change as it is. Raises
+    `ValueError`, and writes nothing, if `load` would not give the message back.
+    """
+    raw, format = require_message(message), format_of(path, format)
+    if keep_comments and format != "binary" and os.path.isfile(path):
+        from .._editing import edited  # A plain save does not pay for its import.
+
+        file, text = os.fspath(path), decode.read_text(path, format)
+        reading = decode.read(type(raw).DESCRIPTOR, text, format, file)
+        if (data := edited(reading, raw, file, json_names=json_names)) != text.encode():
+            replace_file(path, data)
+        return
+    try:
+        data = encode(raw, format, json_names=json_names)
+    except ValueError as error:
+        raise located(os.fspath(path), error) from None
+    replace_file(path, data)

@@ -1,0 +1,308 @@
+"""Follows a `Path` into a message."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from .._errors import (
+    REDACTED,
+    DecodeError,
+    brief,
+    closest,
+    did_you_mean,
+    listed,
+    without_value,
+)
+from .._protobuf.binary import canonical
+from .._protobuf.types import OneofDescriptor, RawMessage
+from .._reflect import writes
+from .._reflect.fields import Field, Key, Type, members_of
+from .._reflect.path import At, Path, PathSyntaxError, Step, Where, with_path
+from .._reflect.registry import open_any, raw_class, repack
+from .._reflect.scalars import round_to_float, scalar_codec
+from .._reflect.secrets import declares_secrets
+from .._reflect.well_known import ANY, FREE_FORM, LIST_VALUE, STRUCT, VALUE, WRAPPERS
+
+
+class Route:
+    """Where a path leads: a `field` of `owner`, one `key` of it, or a `oneof`.
+
+    With none of these it is the message itself. `owner` is only to be read.
+    """
+
+    field: Field | None = None
+    key: Key | None = None
+    oneof: OneofDescriptor | None = None
+    exists = True
+    """Whether all messages on the way are set."""
+
+    def __init__(self, owner: RawMessage, path: Path) -> None:
+        self.owner = owner
+        self._given = list(path)
+        self.steps: list[Step] = []
+        self.hops: list[tuple[Field | None, Key | None]] = []
+        """From the root to `owner`. A hop without a field opens an `Any`."""
+
+    @property
+    def path(self) -> Path:
+        """As `diff` would spell it: with no selector and no negative index."""
+        return Path(self.steps)
+
+    @property
+    def redacted(self) -> bool:
+        return self.path.redacted
+
+    @property
+    def given(self) -> Path:
+        """As it was asked for, but fit to print: it knows the fields on the way."""
+        return Path(self._given)
+
+    def follow(self, creating: bool = False) -> None:
+        """Raises `ValueError` at the first step that leads nowhere."""
+        for step in self._given:
+            writes.require_nesting(len(self.hops))
+            self._take(step, creating)
+
+    def enter_list(self) -> None:
+        """Goes on from a `ListValue`, or a `Value` that can hold one, to its list."""
+        try:
+            self._descend()
+            self.field = self._free_form(At(0))
+        except ValueError as error:
+            raise ValueError(f"{self.given}: {error}") from None
+
+    def _descend(self) -> None:
+        """Makes the message that the route leads to its owner."""
+        field, key = self.field, self.key
+        if field:
+            if not field.message:
+                raise ValueError(f"{field.full_name} holds no message to step into")
+            stored = field.get(self.owner)
+            if key is None:
+                self.exists &= field.has(self.owner)
+            elif field.key and key not in stored:
+                self.exists, stored = False, raw_class(field.message)()
+            else:
+                stored = stored[key]
+            self.hops.append((field, key))
+            self.owner, self.field, self.key = stored, None, None
+        while self.owner.DESCRIPTOR.full_name == ANY:
+            self.owner = _opened(self.owner)
+            self.hops.append((None, None))
+
+    def _take(self, step: Step, creating: bool) -> None:
+        if self.oneof:
+            members = ", ".join(field.name for field in self.oneof.fields)
+            raise ValueError(f"{self.oneof.name} is a oneof; name one of {members}")
+        field = self.field
+        if field is None or field.shape == "single" or self.key is not None:
+            self._descend()
+            if isinstance(step, str):
+                self._name(step)
+                return
+            field = self._free_form(step)
+        elif isinstance(step, str):
+            example = f'["{self._stray_key(step)}"]' if field.key else f"[0].{step}"
+            raise ValueError(
+                f"{field.full_name} is a {field.shape}; did you mean "
+                f"{field.step}{example}?"
+            )
+        if isinstance(step, Where) and field.message:
+            if member := members_of(field.message).by_step.get(step.field):
+                self._given[len(self.steps)] = step._replace(field=member.path_step)
+        self.field, self.key = field, self._key(field, step, creating)
+        self.steps.append(At(self.key))
+
+    def _key(self, field: Field, step: At | Where, creating: bool) -> Key:
+        container = field.get(self.owner)
+        if isinstance(step, Where):
+            if field.key or not field.message:
+                raise ValueError("a selector needs a list of messages")
+            return _selected(container[:], step, self.redacted)
+        key = step.key
+        if not field.key:
+            if type(key) is not int:
+                is_name = type(key) is str and field.message and not self.redacted
+                hint = f"; did you mean {Path([Where('name', key)])}?"
+                raise ValueError(f"a list takes an index{hint if is_name else ''}")
+            if not -len(container) <= key < len(container):
+                raise ValueError(
+                    f"index {key} is out of range for {len(container)} elements"
+                )
+            return key % len(container)
+        try:
+            scalar_codec(field.key).accept(key)
+        except TypeError as error:
+            raise ValueError(f"as the key, {error}") from None
+        if not (creating or key in container):
+            hint = "" if self.redacted else _nearest(key, [*container])
+            raise ValueError(f"no such key{hint}")
+        return key
+
+    def _name(self, name: str) -> None:
+        descriptor = type(self.owner).DESCRIPTOR
+        fields = members_of(descriptor).by_step
+        self.field = fields.get(name)
+        self.oneof = None if self.field else descriptor.oneofs_by_name.get(name)
+        if not (self.field or self.oneof):
+            hint = did_you_mean(name, [*fields, *descriptor.oneofs_by_name])
+            if descriptor.full_name in FREE_FORM:
+                name = self._stray_key(name)
+                hint = f'; did you mean ["{name}"]?'
+            hint = hint or f"; its fields are {listed([*fields][:12], len(fields))}"
+            raise ValueError(f"{descriptor.full_name} has no field {brief(name)}{hint}")
+        step = self.field.path_step if self.field else name
+        self._given[len(self.steps)] = step
+        self.steps.append(step)
+
+    def _stray_key(self, name: str) -> str:
+        """How an error shows a key that is given after a dot, as if it were a field."""
+        if self.redacted:
+            name = self._given[len(self.steps)] = REDACTED
+        return name
+
+    def _free_form(self, step: At | Where) -> Field:
+        """The field of a `Struct` or `ListValue` that brackets stand for."""
+        descriptor = self.owner.DESCRIPTOR
+        if descriptor.full_name == VALUE:
+            is_key = isinstance(step, At) and isinstance(step.key, str)
+            wanted = "struct_value" if is_key else "list_value"
+            if (held := self.owner.WhichOneof("kind")) not in (None, wanted):
+                raise ValueError(f"the Value holds a {held}, not a {wanted}")
+            self.field = members_of(descriptor).by_step[wanted]
+            self._descend()
+        elif descriptor.full_name not in (STRUCT, LIST_VALUE):
+            raise ValueError(f"{descriptor.full_name} is no list or map")
+        return members_of(self.owner.DESCRIPTOR).fields[0]
+
+
+def resolve(root: RawMessage, path: Path, *, creating: bool = False) -> Route:
+    """Raises `ValueError` for a step that leads nowhere. `creating` allows new keys."""
+    route = Route(root, path)
+    try:
+        route.follow(creating)
+    except ValueError as error:
+        place = str(Path(route.given[: len(route.steps) + 1]))
+        place = "..." * (len(place) > 300) + place[-300:]
+        cause = without_value(error) if route.redacted else error
+        raise ValueError(f"{place}: {cause}") from None
+    return route
+
+
+def printable(root: RawMessage, path: Path) -> Path:
+    """A parsed path as `Route.given`, even if it leads nowhere."""
+    route = Route(root, path)
+    with suppress(ValueError):
+        route.follow(creating=True)
+    return route.given
+
+
+@contextmanager
+def parsing_paths(root: RawMessage) -> Iterator[None]:
+    """Keeps the error about a malformed path into `root` from quoting a secret."""
+    try:
+        yield
+    except PathSyntaxError as error:
+        route = Route(root, error.start)
+        with suppress(ValueError):
+            route.follow(creating=True)
+        # What follows a list may be a selector with the value of a redacted field.
+        target = route.field.message if route.field else type(root).DESCRIPTOR
+        if not (route.given.redacted or target and declares_secrets(target)):
+            raise ValueError(str(error)) from None
+        expected = 'expected .name, [index], ["key"] or [name="value"]'
+        raise ValueError(
+            with_path(route.given, f"{expected}, got {REDACTED}")
+        ) from None
+
+
+def parse_path(root: RawMessage, text: object) -> Path:
+    with parsing_paths(root):
+        return Path.parse(text)
+
+
+@contextmanager
+def editing(root: RawMessage, route: Route) -> Iterator[RawMessage]:
+    """The route's owner, live and present. Payloads on the way are put back after."""
+    raw, opened = root, []
+    for field, key in route.hops:
+        if field is None:
+            payload = open_any(raw)
+            opened.append((raw, payload, canonical(payload)))
+            raw = payload
+        else:
+            raw = writes.child(raw, field) if key is None else field.get(raw)[key]
+    yield raw
+    for holder, payload, before in reversed(opened):
+        if canonical(payload) != before:
+            repack(holder, payload)
+
+
+def _opened(raw: RawMessage) -> RawMessage:
+    try:
+        return open_any(raw)
+    except KeyError:
+        held = f"{brief(raw.type_url)}, which the package lacks"
+        raise ValueError(
+            f"the Any holds {held if raw.type_url else 'nothing'}"
+        ) from None
+    except DecodeError as error:
+        raise ValueError(f"the Any's bytes are corrupt: {error}") from None
+
+
+def _nearest(wanted: object, choices: list[object]) -> str:
+    def literal(value: Key) -> str:
+        return str(Path([At(value)]))[1:-1][:200]
+
+    spelled = [literal(choice) for choice in choices if isinstance(choice, str | int)]
+    if close := closest(literal(str(wanted)), spelled, cutoff=0.6):
+        return f"; did you mean {close}?"
+    verb = "is" if len(spelled) == 1 else "are"
+    return f"; there {verb} {listed(spelled[:8], len(spelled))}" if spelled else ""
+
+
+def _selected(items: list[RawMessage], step: Where, is_secret: bool) -> int:
+    found: list[object] = []
+    matches, error = [], None
+    for index, item in enumerate(items):
+        is_data = item.DESCRIPTOR.full_name in FREE_FORM
+        route = Route(item, Path([At(step.field) if is_data else step.field]))
+        try:
+            route.follow()
+            value, wanted = _comparable(route, step.value)
+        except ValueError as caught:  # An `Any` or a `Value` need not be like the rest.
+            error = None if is_secret and is_data else caught  # It lists their keys.
+            continue
+        found.append(None if is_secret or route.redacted else value)
+        if value == wanted and isinstance(value, bool) == isinstance(wanted, bool):
+            matches.append(index)
+    if len(matches) > 1:
+        raise ValueError(
+            f"{len(matches)} elements match; use an index, such as [{matches[0]}]"
+        )
+    if not matches:
+        if error and not found:
+            raise error
+        raise ValueError(f"no element matches{_nearest(step.value, found)}")
+    return matches[0]
+
+
+def _comparable(route: Route, wanted: object) -> tuple[object, object]:
+    """The value at the end of a route, and a selector's literal, in one form."""
+    field = route.field
+    if not field or field.shape != "single" and route.key is None:
+        raise ValueError("a selector needs a field that holds one scalar")
+    value = field.get(route.owner)
+    value = value if route.key is None else value[route.key]
+    if field.message and field.message.full_name == VALUE:
+        return getattr(value, value.WhichOneof("kind") or "struct_value"), wanted
+    if field.message and field.message.full_name in WRAPPERS:
+        value = value.value if field.has(route.owner) else None
+        field = members_of(field.message).fields[0]
+    if field.message:
+        raise ValueError("a selector needs a field that holds one scalar")
+    if field.enum and isinstance(wanted, str):
+        names = [v.name for v in field.enum.values if v.number == value]
+        return wanted if wanted in names else next(iter(names), value), wanted
+    if field.type is Type.FLOAT and type(wanted) is float:
+        return value, round_to_float(wanted)
+    return value, wanted

@@ -1,1 +1,0 @@
-"""The official runtime: its objects, its quirks and its versions."""

@@ -1,0 +1,191 @@
+"""One walk that applies a schema's rules and any number of policies."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from .._errors import DecodeError, did_you_mean, located, mismatch
+from .._loading import OnDemand, loading
+from .._messages.message import M, Message, require_message
+from .._operations.path_resolver import parse_path
+from .._protobuf.types import DescriptorPool
+from .._reflect.fields import Field, members_of, reaches
+from .._reflect.path import Path
+from .._reflect.registry import REGISTRIES, open_any, type_name
+from .._reflect.walk import Node, walk
+from .._reflect.well_known import ANY
+from .policies import Policy, ValidationError, Violation
+from .redaction import Secrets
+from .rule_options import DIALECTS, Dialect
+
+if TYPE_CHECKING:
+    from .rule_engine import Breach, Engine
+
+T = TypeVar("T")
+
+
+class Finding(NamedTuple):
+    path: Path
+    violation: Violation
+
+
+class Report(NamedTuple):
+    findings: list[Finding]
+    unchecked: list[tuple[Path, str]]
+    """Each `Any` of a type that the package lacks, with its URL."""
+
+
+class Checker:
+    """Checks messages. Raises `ValueError` if a name in `allow` names nothing."""
+
+    def __init__(
+        self,
+        policies: Iterable[Policy] = (),
+        allow: Iterable[str] = (),
+        rules: bool = True,
+    ) -> None:
+        given = dict.fromkeys(_items("policies", policies, Policy, "made by @policy"))
+        self._allow = frozenset(_items("allow", allow, str, "a str"))
+        for name in sorted(self._allow):
+            if cause := allow_error(name, [policy.name for policy in given]):
+                raise ValueError(cause)
+        self._rules = rules
+        # By name, as each package has its own descriptor of an extern's type.
+        self._policies: dict[str, list[Policy]] = {}
+        for policy in given:
+            if policy.name not in self._allow:
+                self._policies.setdefault(policy._subject.full_name, []).append(policy)
+        self._enter = _enter(frozenset(self._policies))
+
+    def check(self, message: Message) -> Report:
+        root = require_message(message)
+        report, secrets = Report([], []), Secrets(root)
+
+        def add(path: Path, text: str, rule: str) -> None:
+            path = path.before_secrets
+            report.findings.append(Finding(path, Violation(str(path), text, rule)))
+
+        for node in walk(root, self._enter):
+            if node.name == ANY and node.payload is None:
+                url = node.raw.type_url
+                if _is_corrupt(node):
+                    text = f"is not a valid {type_name(url)}"
+                    add(node.path, text, "invalid_payload")
+                elif url or node.raw.value:
+                    report.unchecked.append((node.path.before_secrets, url))
+            if self._rules and (
+                _is_root(node) or members_of(node.raw.DESCRIPTOR).is_extended
+            ):
+                # A schema that is moving between dialects states its rules twice.
+                for path, holder, text, rule, quotes in dict.fromkeys(_breaches(node)):
+                    if holder.descriptor.full_name not in self._allow:
+                        add(path, secrets.hidden(text, path) if quotes else text, rule)
+            for policy in self._policies.get(node.name, ()):
+                for path, found in _run(policy, node):
+                    text = secrets.hidden(found.message, node.path)
+                    add(secrets.joined(node, path), text, found.rule or policy.name)
+        return report
+
+
+def _is_corrupt(node: Node) -> bool:
+    try:
+        open_any(node.raw)
+    except (KeyError, DecodeError) as error:
+        return isinstance(error, DecodeError)
+    return False
+
+
+def _is_root(node: Node) -> bool:
+    """The engine goes through fields by itself, but not into payloads or extensions."""
+    return node.field is None or node.field.is_extension
+
+
+def _breaches(node: Node) -> Iterator["Breach"]:
+    descriptor = node.raw.DESCRIPTOR
+    for dialect in DIALECTS:
+        if dialect.applies_to(descriptor):
+            engine = _ENGINES[dialect, descriptor.file.pool]
+            if _is_root(node):
+                yield from engine.check_tree(node)
+            if members_of(descriptor).is_extended:
+                yield from engine.check_extensions(node)
+
+
+def _make_engine(key: tuple[Dialect, DescriptorPool]) -> "Engine":
+    with loading():
+        from .rule_engine import Engine  # It needs protovalidate.
+
+        return Engine(key[0], REGISTRIES[key[1]])
+
+
+_ENGINES = OnDemand(_make_engine)
+
+
+def _run(policy: Policy, node: Node) -> list[tuple[Path, Violation]]:
+    try:
+        found = policy._apply(node.raw)
+        return [(parse_path(node.raw, v.path), v) for v in found]
+    except Exception as error:
+        error.add_note(f"in the policy {policy.name}, on {node.path or node.name}")
+        raise
+
+
+@lru_cache(maxsize=64)
+def _enter(subjects: frozenset[str]) -> Callable[[Node, Field], bool]:
+    """Keeps the walk to fields that can lead to a policy's type or to a new root."""
+    matters = reaches(
+        lambda d: d.full_name in subjects | {ANY} or members_of(d).is_extended
+    )
+    known = OnDemand[Field, bool](
+        lambda field: field.is_extension
+        or bool(field.message and matters(field.message))
+    )
+    return lambda node, field: known[field]
+
+
+def _items(parameter: str, given: Iterable[T], cls: type, what: str) -> list[T]:
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise located(parameter, mismatch("a list", given))
+    items = list(given)
+    for item in items:
+        if not isinstance(item, cls):
+            raise located(parameter, mismatch(f"each to be {what}", item))
+    return items
+
+
+def allow_error(name: str, policies: list[str]) -> str | None:
+    """Why `allow` cannot hold this name, if it cannot."""
+    known = list(policies)
+    for registry in list(REGISTRIES.values()):
+        owners = [name, name.rpartition(".")[0], *registry.extenders]
+        for owner in owners:
+            with suppress(KeyError):
+                message = registry.find_message(owner)
+                parts = [message, *message.oneofs, *members_of(message).descriptors]
+                known += [part.full_name for part in parts]
+            if name in known:
+                return None
+        known += registry.messages
+    return (
+        f"allow: {name!r} is not the name of a policy, nor the full name of a field, "
+        f"oneof or message{did_you_mean(name, known)}"
+    )
+
+
+def violations(
+    m: Message, *, policies: Iterable[Policy] = (), allow: Iterable[str] = ()
+) -> list[Violation]:
+    """All that breaks the schema's rules or the policies, at any depth and in `Any`.
+
+    `allow` holds what to leave out: names of policies, and full names of fields,
+    oneofs and messages. Raises `ImportError` if rules need `protovalidate`.
+    """
+    return [found.violation for found in Checker(policies, allow).check(m).findings]
+
+
+def validate(m: M, *, policies: Iterable[Policy] = (), allow: Iterable[str] = ()) -> M:
+    """Returns `m`, or raises a `ValidationError` that holds its `violations`."""
+    if found := violations(m, policies=policies, allow=allow):
+        raise ValidationError(found)
+    return m
