@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..paths import shown
+from .text_encoding import encoding_error
 
 NAMES = ("buf.work.yaml", "buf.yaml")
 
@@ -85,14 +86,16 @@ def _read(file: Path) -> tuple[list[Module], list[str], list[str], bool]:
 def _load(file: Path) -> object:
     import yaml
 
+    if message := encoding_error(file, data := file.read_bytes(), "#.*"):
+        raise InputError(message)
     try:
         # This loader keeps a folder called `2024` or `no` a string.
-        return yaml.load(file.read_bytes(), yaml.BaseLoader)
+        return yaml.load(data, yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
         line = f":{error.problem_mark.line + 1}" if error.problem_mark else ""
         raise InputError(f"{shown(file)}{line}: {error.problem}") from None
     except (yaml.YAMLError, RecursionError):
-        raise InputError(f"{shown(file)}: is not YAML") from None
+        raise InputError(f"{shown(file)}: is not YAML in UTF-8") from None
 
 
 class _Table:

@@ -6,6 +6,7 @@ from pathlib import Path
 from ..errors import InputError
 from ..paths import Pattern, shown
 from . import bundled, protoc, well_known
+from .conflicts import Cause, Conflict
 from .environment import Environment
 from .graph import Graph
 from .hints import check_imports
@@ -44,12 +45,16 @@ class Gathering:
         if not wanted and not found.files:
             raise InputError("--exclude leaves no input")
         self._unused = [p for p in exclude if p not in found.used_patterns]
-        for file in found.files:
-            _check_line_ends(file)
-        lookup = Lookup(found, self._compiled, search.listing)
+        lookup = Lookup(found, self._compiled, search.listing, search.note)
         self.graph = Graph(lookup, self._installed, self._compiled, wanted)
 
     def compile(self) -> list[Offer]:
+        if causes := [
+            Cause(error, (file,), is_slip=True)
+            for file in sorted(filter(Path.is_absolute, self.graph.edges))
+            if (error := self.graph.lookup.outline(file).error)
+        ]:
+            raise Conflict(causes)
         check_imports(self.graph, self._compiled, self._environment)
         fetched = self._installed.compiled
         offers = [
@@ -103,14 +108,4 @@ class Gathering:
                         )
         yield from self._installed.notes(
             name for name, file in graph.fetched.items() if file in graph.edges
-        )
-
-
-def _check_line_ends(path: Path) -> None:
-    with path.open("rb") as stream:
-        line = stream.readline()
-    if not line.endswith(b"\n") and b"\r" in line.partition(b"//")[2]:
-        raise InputError(
-            f"{shown(path)}: its lines end in CR alone, so protoc would take everything"
-            " after the first // for a comment. Save it with LF or CRLF line ends."
         )

@@ -86,7 +86,7 @@ def _hint(edge: Edge, lookup: Lookup, environment: Environment) -> str:
         beside = (
             m.root.folder.parent / module.rpartition("/")[2] for m in lookup.go_modules
         )
-        roots = (each.root for each in go.modules_in(beside))
+        roots = (each.root for each in go.modules_in(beside, lookup.note))
         root = next((each for each in roots if each.find(name)), root)
     # A file that merely ends as a well-known import does is another one.
     if root and (root.prefix in ("", module) or not (package or module)):

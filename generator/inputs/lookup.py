@@ -36,7 +36,9 @@ class Lookup:
         found: Found,
         compiled: Collection[str],
         listing: Callable[[Path], list[Path]],
+        note: Callable[[str], None],
     ) -> None:
+        self.note = note
         self.found = found
         self._compiled = compiled
         self._listing = listing
@@ -91,7 +93,7 @@ class Lookup:
     def go_modules(self) -> list[go.Module]:
         inner = {file.parent for file in (*self.found.files, *self.found.left_out)}
         inner.update(root.folder for root in self.found.includes)
-        return go.modules_in(inner.union(*(folder.parents for folder in inner)))
+        return go.modules_in(inner.union(*(f.parents for f in inner)), self.note)
 
     @cached_property
     def _stated(self) -> list[Root]:

@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from google.protobuf.text_encoding import CUnescape
 
+from ..paths import shown
+from .text_encoding import encoding_error
+
 _COMMENT = rb"//[^\n]*+|/\*.*?(?:\*/|\Z)"
 _STRING = rb""""(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?"""
 _GAP = rb"(?:\s|%b)*+" % _COMMENT
@@ -39,6 +42,7 @@ class Outline(NamedTuple):
     # which are what a vendored copy changes.
     digest: bytes
     declares: bool
+    error: str  # why protoc would misread the text, if it would
 
 
 def read(path: Path) -> Outline:
@@ -64,7 +68,17 @@ def read(path: Path) -> Outline:
             code.append(piece[0])
     bare = b"".join(code + text[end:].split())
     digest = hashlib.sha256(package + b" " + bare).digest()
-    return Outline(package.decode(), imports, digest, bool(_DECLARATION.search(bare)))
+    declares = bool(_DECLARATION.search(bare))
+    return Outline(package.decode(), imports, digest, declares, _error(path, text))
+
+
+def _error(path: Path, text: bytes) -> str:
+    if b"\n" not in text.rstrip() and b"\r" in text.rstrip().partition(b"//")[2]:
+        return (
+            f"{shown(path)}: its lines end in CR alone, so protoc would take everything"
+            " after the first // for a comment. Save it with LF or CRLF line ends."
+        )
+    return encoding_error(path, text, f"(?s:{_COMMENT.decode()})", r"[^\0-\x7f]")
 
 
 def _unquote(literals: bytes) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from ..errors import InputError
@@ -43,7 +44,7 @@ class Search:
                 )
         self._includes = [Root(absolute(r.folder), r.prefix) for r in include]
         self._skip = skip
-        self._note = note
+        self.note = cache(note)  # Once, however many selections are made.
         self._listings: dict[Path, list[Path]] = {}
         self._configs: dict[Path, buf.Workspace | None] = {}
         self._folders: list[Path] = []
@@ -173,7 +174,7 @@ class Search:
                 if file := buf.config_in(folder):
                     self._configs[folder] = buf.read(file)
             except (InputError, OSError) as error:
-                self._note(f"{error}, so the file is ignored")
+                self.note(f"{str(error).rstrip('.')}; the file is ignored")
         return self._configs[folder]
 
 

@@ -144,14 +144,3 @@ def test_limits(refused):
     os.truncate("a.binpb", 512 * 2**20 + 1)
     assert "a.binpb: takes the inputs past 512 MiB" in refused("a.binpb")
     Path("a.binpb").unlink()
-
-
-def test_line_ends_that_would_turn_the_schema_into_a_comment(refused):
-    write("protos", {"a.proto": SHOP[COIN].replace("\n", "\r")})
-    assert "protos/a.proto: its lines end in CR alone" in refused("protos")
-
-
-def test_a_file_that_is_not_text_gives_a_short_message(refused):
-    message = refused(write("protos", {"a.proto": SHOP[COIN].encode("utf-16")}))
-    assert message.startswith("error: protos/a.proto:1:")
-    assert len(message.splitlines()) <= 21

@@ -47,7 +47,7 @@ def test_a_duplicate_extension_is_named_in_full(refused):
         ("version: v2\nmodules: [{path: gone}]", "gone is not a folder"),
         ("version: v2\nmodules: [{path: ..}]", ".. lies outside"),
         ("version: v1\nbuild: {excludes: p}", "excludes must be a list"),
-        (b"\xff\xfe\xff", "is not YAML"),
+        (b"version: v1 # caf\xe9", "is not YAML in UTF-8"),
     ],
 )
 def test_a_bad_buf_config(refused, text, cause):
