@@ -25,7 +25,8 @@ _PIECE = re.compile(
     % {b"comment": _COMMENT, b"string": _STRING, b"gap": _GAP},
     re.DOTALL,
 )
-_DECLARATION = re.compile(rb"(?:^|;)(?:export|local)?(?:message|enum|service|extend)")
+_TOKEN = re.compile(rb"\w+|\S")
+_DECLARATION = re.compile(rb"(^|; )(export |local )?(message|enum|service|extend) ")
 
 
 class Import(NamedTuple):
@@ -54,7 +55,7 @@ def read(path: Path) -> Outline:
     line, counted = 1, 0
     for piece in _PIECE.finditer(text):
         start = piece.start()
-        code += text[end:start].split()
+        code += _TOKEN.findall(text, end, start)
         end = piece.end()
         if piece.lastgroup == "import":
             line, counted = line + text.count(b"\n", counted, start), start
@@ -66,7 +67,7 @@ def read(path: Path) -> Outline:
             package = piece["package"]
         elif piece.lastgroup == "string":
             code.append(piece[0])
-    bare = b"".join(code + text[end:].split())
+    bare = b" ".join(code + _TOKEN.findall(text, end))
     digest = hashlib.sha256(package + b" " + bare).digest()
     declares = bool(_DECLARATION.search(bare))
     return Outline(package.decode(), imports, digest, declares, _error(path, text))

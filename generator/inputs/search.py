@@ -54,6 +54,9 @@ class Search:
         # In this order a folder comes before all that it holds.
         for path in sorted({absolute(path) for path in inputs}):
             self._classify(path)
+        if skip and {*self._folders} & {*absolute(skip).parents} and skip.is_dir():
+            if self.listing(absolute(skip)):
+                note(f"{skip} is the output folder, so its .proto files are not inputs")
 
     def _classify(self, path: Path) -> None:
         if path.is_dir():
@@ -142,7 +145,7 @@ class Search:
                     del files[file]
                 files.update(held)
                 if omitted:
-                    found.omitted[workspace.file] = omitted
+                    found.omitted.setdefault(workspace.file, []).extend(omitted)
             found.workspaces.append(workspace)
 
     def _held(self, workspace: buf.Workspace, scope: Path) -> dict[Path, Root | None]:

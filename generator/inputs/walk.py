@@ -1,5 +1,6 @@
 """Lists the .proto files under a folder."""
 
+from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,23 +18,21 @@ def sources_under(folder: Path, skip: Path | None) -> list[Path]:
 
 def _walk(folder: Path, skip: Path | None) -> Iterator[Path]:
     top = folder.resolve()
-    seen = {skip.resolve()} if skip else set()
-    pending = [folder]
+    seen = {top, *top.parents, skip.resolve() if skip else top}
+    pending = deque([folder])
     while pending:
-        for path in sorted(pending.pop().iterdir()):
+        if (current := pending.pop()) is not folder:
+            if (real := current.resolve()) in seen or _is_environment(current):
+                continue
+            seen.add(real)
+        for path in sorted(current.iterdir()):
             if path.name.startswith("."):
                 continue
-            if not path.is_dir():
-                if path.suffix.lower() == ".proto":
-                    yield path
-                continue
-            real = path.resolve()
-            # A link within the tree, or to above it, would list files twice.
-            if path.is_symlink() and (top in real.parents or top.is_relative_to(real)):
-                continue
-            if real not in seen and not _is_environment(path):
-                seen.add(real)
-                pending.append(path)
+            if path.is_dir():
+                # Links come last, so that a folder is listed under its own name.
+                (pending.appendleft if path.is_symlink() else pending.append)(path)
+            elif path.suffix.lower() == ".proto":
+                yield path
 
 
 def _is_environment(folder: Path) -> bool:

@@ -123,14 +123,17 @@ def test_what_is_not_searched(cli, shop):
     write("generated", broken)
     os.symlink("..", "shop/loop")
     os.symlink("shop", "alias")
-    cli(".")
+    assert cli(".").err == (
+        "note: generated is the output folder, so its .proto files are not inputs\n"
+    )
     assert tree() == {**shop, "a.proto": b"not a schema"}
 
 
-def test_a_linked_folder_is_searched(cli, shop):
-    write("vendor", SHOP)
+@pytest.mark.parametrize("target", ["../vendor", ".deps"])
+def test_a_linked_folder_is_searched(cli, shop, target):
     Path("protos").mkdir()
-    os.symlink("../vendor/shop", "protos/shop")
+    write(f"protos/{target}", SHOP)
+    os.symlink(f"{target}/shop", "protos/shop")
     cli("protos")
     assert tree() == shop
 

@@ -58,6 +58,19 @@ def test_a_bad_buf_config(refused, text, cause):
     assert cause in note and note.endswith("ignored") and "nowhere/" in error
 
 
+def test_the_note_counts_what_buf_omits_from_every_input(generate):
+    lay_out({f"{n}/old/a.proto": samples.BROKEN for n in "ab"})
+    lay_out({f"{n}/{n}.proto": schema(f"{n}.A") for n in "ab"})
+    lay_out({"buf.yaml": samples.v1("a/old, b/old")})
+    assert generate("a", "b").err == "note: buf.yaml leaves out 2 of the .proto files\n"
+
+
+def test_files_that_differ_in_where_a_word_ends_are_no_copies(refused):
+    text = 'syntax = "proto3"; message A {} message As {} message B { %s = 1; }'
+    lay_out({"a/x.proto": text % "A s_id", "b/x.proto": text % "As _id"})
+    assert "already defined" in refused(".")
+
+
 def test_the_rules_of_protovalidate_need_no_source(generate, out):
     name = "buf/validate/validate.proto"
     lay_out({"p/a.proto": schema("p.A", name)})
