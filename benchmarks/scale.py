@@ -13,7 +13,7 @@ from google.protobuf.descriptor_pb2 import (
     FileDescriptorSet,
 )
 
-from generator.inputs.declarations import declarations, references
+from generator.inputs.descriptors.declarations import declarations, references
 
 from .processes import Command, progress, run
 from .report import ABSENT, Table, duration

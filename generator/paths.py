@@ -1,19 +1,15 @@
-"""Paths as users give them: import roots and patterns."""
+"""Paths as users give them: import roots, exclude patterns and input folders."""
 
 import os
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple, Self
 
 
-def absolute(path: Path) -> Path:
-    """One spelling for each path. After a link, `..` is the parent of its target."""
-    return path.resolve() if ".." in path.parts else path.absolute()
-
-
-def shown(path: Path) -> Path:
-    """The spelling that is shorter to read in a message."""
+def display(path: Path) -> Path:
+    """A path for a message: relative to the current folder, if it lies there."""
     here = Path.cwd()
     return path.relative_to(here) if path.is_relative_to(here) else path
 
@@ -26,68 +22,76 @@ class Root(NamedTuple):
 
     @classmethod
     def parse(cls, text: str, base: Path = Path()) -> Self:
-        """`DIR` or `PREFIX=DIR`. A folder's own name may hold a `=`."""
+        """Reads `DIR` or `PREFIX=DIR`. A folder's own name may hold a `=`."""
         prefix, _, folder = text.partition("=")
         if not folder or os.path.isdir(base / text):
             return cls(base / text)
         return cls(base / folder, prefix.strip("/"))
 
-    def find(self, name: str) -> Path | None:
-        """The file that `import "name"` reads from here."""
-        start = f"{self.prefix}/" if self.prefix else ""
-        if name.startswith(start):
-            path = os.path.join(self.folder, name[len(start) :])
-            return Path(path) if os.path.isfile(path) else None
-        return None
-
     def name_of(self, file: Path) -> str:
-        """The name of a file under the folder."""
+        """The name by which a file under the folder is imported."""
         parts = file.parts[len(self.folder.parts) :]
         return "/".join((self.prefix, *parts) if self.prefix else parts)
 
 
 class Pattern(NamedTuple):
-    """What `--exclude` takes: a path or a glob, relative to `base`."""
+    """An `--exclude` argument: a path or a glob, relative to `base`."""
 
     text: str
     base: Path = Path()
 
-    def covers(self, path: Path, *folders: Path) -> bool:
-        """Whether `path` matches, or lies in a folder that does.
+    def matches(self, path: Path, *folders: Path) -> bool:
+        """Whether the glob matches `path`, or a folder that holds it.
 
-        Unless it is a path that exists, the pattern may be relative to one of `folders`
-        too. A relative `path` is the name of a file in a descriptor set.
+        It may be relative to one of `folders` as well as to `base`. A relative `path`
+        is the name of a file in a descriptor set.
         """
-        if path.is_absolute() and os.path.lexists(self.base / self.text):
-            return path.is_relative_to(absolute(self.base / self.text))
         steps = Path(os.path.normpath(self.text)).parts
         if len(steps) == 1 and "*" in self.text:
             steps = ("**", *steps)
         if os.path.isabs(self.text) or not path.is_absolute():
-            return _starts(path.parts, steps)
+            return _matches_start(path.parts, steps)
         return any(
-            _starts(os.path.relpath(path, start).split(os.sep), steps)
+            _matches_start(os.path.relpath(path, start).split(os.sep), steps)
             for start in (self.base, *folders)
         )
 
 
-def _starts(parts: Sequence[str], steps: Sequence[str]) -> bool:
+def _matches_start(parts: Sequence[str], steps: Sequence[str]) -> bool:
     """Whether the steps of a glob match the first parts of a path."""
-    reached = {0}
+    ends = {0}
     for step in steps:
-        if step == "**":
-            reached = set(range(min(reached), len(parts) + 1))
+        if step == "**" and ends:
+            ends = set(range(min(ends), len(parts) + 1))
         else:
-            reached = {
+            ends = {
                 at + 1
-                for at in reached
-                if at < len(parts)
-                and (
-                    parts[at] == step
-                    or parts[at] != ".."
-                    and fnmatchcase(parts[at], step)
-                )
+                for at, part in enumerate(parts)
+                if at in ends
+                and (part == step or part != ".." and fnmatchcase(part, step))
             }
-        if not reached:
-            return False
-    return True
+    return bool(ends)
+
+
+def proto_files_under(top: str, skip: str) -> Iterator[str]:
+    """The .proto files, except in hidden folders, virtual environments and `skip`."""
+    real_top = Path(top).resolve()
+    # A link to a folder above `top` would bring in files from outside it.
+    seen = {*map(str, real_top.parents), skip and os.path.realpath(skip)}
+    pending = deque([top] if os.path.isdir(top) else [])
+    while pending:
+        real = os.path.realpath(folder := pending.pop())
+        marks = (os.path.join(folder, name) for name in ("pyvenv.cfg", "conda-meta"))
+        if folder != top and (real in seen or any(map(os.path.exists, marks))):
+            continue
+        seen.add(real)
+        for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+            if entry.name.startswith("."):
+                continue
+            if entry.is_symlink() and os.path.isdir(entry):
+                # Links come last, so that a folder is listed under its own name.
+                pending.appendleft(entry.path)
+            elif entry.is_dir(follow_symlinks=False):
+                pending.append(entry.path)
+            elif entry.name.lower().endswith(".proto"):
+                yield entry.path

@@ -15,8 +15,8 @@ from pathlib import Path
 from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
 
 from . import jobs
-from .externs import Extern
 from .model.borrowed import borrow
+from .model.extern import Extern
 from .model.index import build_index
 from .reference.layout import lay_out
 from .resources import PACKAGE, TEMPLATES

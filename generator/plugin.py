@@ -12,9 +12,7 @@ from google.protobuf.message import DecodeError
 
 from . import __version__
 from .errors import InputError
-from .inputs import load_compiled
-from .inputs.externs import read_externs
-from .inputs.link import NEWEST_EDITION
+from .inputs import NEWEST_EDITION, load_compiled, read_externs
 from .output import manifest
 from .output.progress import Progress
 from .output.workers import run_tasks

@@ -6,10 +6,9 @@ from collections.abc import Callable, Collection, Iterable
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
 from .errors import InputError
-from .externs import Extern, lenders
-from .inputs import load
-from .inputs.externs import read_externs
+from .inputs import load, read_externs
 from .memory import collected_afterwards
+from .model.extern import Extern, externs_by_file
 from .output import naming, report, stamp, update
 from .output.progress import Progress
 from .pipeline import Options, key_of, plan
@@ -28,7 +27,9 @@ def run(settings: Settings, notes: list[str], *, check: bool) -> tuple[int, list
             externs = read_externs(settings.externs, settings.python, out)
             options = Options(settings.docs, settings.only, externs)
             files = _load(settings, externs, notes.append)
-            schemas = len({file.name for file in files} - lenders(externs).keys())
+            schemas = len(
+                {file.name for file in files} - externs_by_file(externs).keys()
+            )
             key = key_of(files, options)
             changes = stamp.unchanged(out, key)
             tasks = [] if changes else plan(files, options)

@@ -1,29 +1,34 @@
-"""Folders, .proto files, descriptor sets and `_pb2` modules in; one set out."""
+"""Reads folders, .proto files, descriptor sets and `_pb2` modules as one checked set.
 
-import os
-import shlex
+The steps are `discover/`, `resolve/`, `compile/` and `descriptors/`, in that order. They
+look at the disk only through a `Snapshot`, so that a caller can tell when to load again.
+"""
+
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
-from ..errors import InputError, shorten
-from ..externs import Extern
+from ..errors import InputError
+from ..model.extern import Extern
 from ..paths import Pattern, Root
-from . import well_known
-from .conflicts import Cause, Conflict, to_exclude
-from .environment import Environment
-from .externs import explain, offers_of
-from .finish import finish
-from .gather import Gathering
-from .merge import Offer, check_offers
-from .names import is_as_protoc_reads
-from .search import Search
-from .sets import read_set
+from ..snapshot import Snapshot
+from .compile.sources import compile_graph
+from .descriptors.link import NEWEST_EDITION
+from .descriptors.merge import merge
+from .discover import bundled_files
+from .discover.compiled_files import checked_files, extern_files
+from .discover.extern_packages import read_externs
+from .discover.input_files import InputFiles
+from .discover.python_environment import PythonEnvironment
+from .exclude_advice import with_advice
+from .file_errors import FileErrors
+from .resolve.find_import import ImportFinder
+from .resolve.import_graph import ImportGraph
+from .resolve.installed_packages import InstalledPackages
 
-_MAX_LINES = 12
-_MAX_ATTEMPTS = 6
+__all__ = ["NEWEST_EDITION", "load", "load_compiled", "read_externs"]
 
 
 def load(
@@ -37,43 +42,50 @@ def load(
     externs: Sequence[Extern] = (),
     skip: Path | None = None,
     note: Callable[[str], None] = lambda text: None,
+    snapshot: Snapshot | None = None,
 ) -> list[FileDescriptorProto]:
-    """One complete, valid set, imports first. `skip` is a folder not to search."""
-    environment = Environment(python)
-    search = Search(inputs, include, skip, note)
-    given = [offer for path in search.sets for offer in read_set(path)]
-    given += environment.read_modules(modules) if modules else []
-    check_offers(given)
+    """Returns one complete, valid set of files, with imports before importers.
 
-    def gather(patterns: Sequence[Pattern], *, obey_buf: bool = True) -> Gathering:
-        found = search.select(patterns, obey_buf=obey_buf)
-        return Gathering(
-            search, found, given, offers_of(externs), patterns, environment
-        )
+    Most arguments are the command's flags. `skip` is the output folder, which is not
+    searched. `snapshot` records what the result depends on. If there are externs, give
+    the same one to `read_externs`.
+    """
+    snapshot = snapshot or Snapshot()
+    for library in ("google.protobuf", "grpc_tools", "yaml"):
+        snapshot.library(library)
+    snapshot.watch(bundled_files.ROOT.folder / n for n in bundled_files.NAMES)
+    environment = PythonEnvironment(python, snapshot)
+    files = InputFiles(inputs, include, skip, snapshot, note)
+    files.compiled += environment.read_modules(modules) if modules else []
+    given = [*extern_files(externs).values(), *files.compiled]
 
-    def complete(gathering: Gathering) -> list[FileDescriptorProto]:
-        return finish(gathering.compile(), only, externs)
+    def resolve(more: Sequence[Pattern] = (), obey_buf: bool = True) -> ImportGraph:
+        selection = files.select([*exclude, *more], obey_buf=obey_buf)
+        finder = ImportFinder(files, selection, {f.proto.name: f for f in given})
+        return ImportGraph(finder, InstalledPackages(environment))
 
-    def result(gathering: Gathering) -> list[FileDescriptorProto]:
-        files = complete(gathering)
-        for text in gathering.notes():
+    def build(graph: ImportGraph) -> list[FileDescriptorProto]:
+        return merge(compile_graph(graph, given), only, externs)
+
+    def finish(graph: ImportGraph) -> list[FileDescriptorProto]:
+        result = build(graph)
+        for text in graph.notes():
             note(text)
-        return files
+        return result
 
-    gathering = gather(exclude)
-    if gathering.graph.lookup.found.omitted:
-        # A folder that compiles as it stands loses nothing to a config beside it.
+    graph = resolve()
+    if graph.finder.selection.omitted_by_buf:
+        # A folder that protoc could compile as it is loses no files to a buf config.
         with suppress(InputError, OSError):
-            whole = gather(exclude, obey_buf=False)
-            if is_as_protoc_reads(whole.graph):
-                return result(whole)
+            if (whole := resolve(obey_buf=False)).is_as_protoc_reads():
+                return finish(whole)
     try:
-        return result(gathering)
-    except Conflict as conflict:
-        message = _advise(conflict, gathering, exclude, gather, complete)
+        return finish(graph)
+    except FileErrors as error:
+        message = with_advice(error.problems, graph, resolve, build)
     except InputError as error:
         message = str(error)
-    raise explain(message, externs)
+    raise _with_extern_hint(message, externs)
 
 
 def load_compiled(
@@ -82,51 +94,20 @@ def load_compiled(
     only: Sequence[str] = (),
     externs: Sequence[Extern] = (),
 ) -> list[FileDescriptorProto]:
-    """The same, from the files that a compiler hands to a plugin."""
-    offers = [Offer(file, "the request") for file in files]
-    check_offers(offers)
+    """Does what `load` does, for the files that a compiler hands to a plugin."""
     try:
-        return finish(well_known.supply(offers, []), only, externs)
+        return merge(checked_files(files, "the request"), only, externs)
     except InputError as error:
-        raise explain(str(error), externs) from None
+        raise _with_extern_hint(str(error), externs) from None
 
 
-def _advise(
-    conflict: Conflict,
-    gathering: Gathering,
-    exclude: Sequence[Pattern],
-    gather: Callable[[Sequence[Pattern]], Gathering],
-    complete: Callable[[Gathering], object],
-) -> str:
-    """The causes, and what to exclude. That is tried, as it may bring more to light."""
-    lines: list[str] = []
-    patterns = list(exclude)
-    advice = "To go on without those files"
-    for _ in range(_MAX_ATTEMPTS):
-        lines += str(conflict).splitlines()
-        if all(cause.is_slip for cause in conflict.causes) and patterns == [*exclude]:
-            break
-        graph = gathering.graph
-        paths = to_exclude(conflict.causes, graph.inputs, graph.dependents)
-        patterns += [Pattern(_glob(path)) for path in paths]
-        if not paths or not all(cause.files for cause in conflict.causes):
-            advice = "To go on without the files that are still at fault after that"
-            break
-        try:
-            gathering = gather(patterns)
-            complete(gathering)
-            break
-        except Conflict as further:
-            conflict = further
-        except InputError as error:
-            conflict = Conflict([Cause(str(error))])
-    lines = shorten(list(dict.fromkeys(lines)), _MAX_LINES)
-    if added := patterns[len(exclude) :]:
-        flags = " ".join(f"--exclude {shlex.quote(pattern.text)}" for pattern in added)
-        lines.append(f"{advice}, add {flags}")
-    return "\n".join(lines)
-
-
-def _glob(path: Path) -> str:
-    text = os.path.relpath(path) if path.is_absolute() else path.as_posix()
-    return f"./{text}" if text.startswith("-") else text
+def _with_extern_hint(message: str, externs: Sequence[Extern]) -> InputError:
+    """Adds that a missing type or file may have been dropped by an extern's `--only`."""
+    if "not defined" in message or "not found" in message:
+        message += "".join(
+            f"\nThe extern {extern.name} has only what {', '.join(extern.only)} reaches."
+            f" If it should have this too, regenerate {extern.name} with another --only."
+            for extern in externs
+            if extern.only
+        )
+    return InputError(message)

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from graphlib import TopologicalSorter
 
-from ..externs import Extern, lenders
+from .extern import Extern, externs_by_file
 from .index import Borrowed, TypeRef, build_index
 
 
 def borrow(externs: Sequence[Extern]) -> Borrowed:
     """The version that named them is this one, so naming them again gives the same."""
-    lent = lenders(externs)
+    lent = externs_by_file(externs)
     types: dict[str, TypeRef] = {}
     for at in reversed(range(len(externs))):
-        extern, further = externs[at], lenders(externs[at:])
+        extern, further = externs[at], externs_by_file(externs[at:])
         files = {name: owner.files[name] for name, owner in further.items()}
         imports = {name: file.dependency for name, file in files.items()}
         ordered = [files[name] for name in TopologicalSorter(imports).static_order()]

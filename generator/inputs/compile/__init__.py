@@ -1,0 +1,1 @@
+"""Step 3: names the .proto sources, and compiles them to descriptors with protoc."""

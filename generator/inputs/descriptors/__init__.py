@@ -1,0 +1,1 @@
+"""Step 4: merges descriptors from every origin into one checked, normalized set."""

@@ -1,0 +1,1 @@
+"""Step 2: finds the file that each import means, from the inputs onwards."""
