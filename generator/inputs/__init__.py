@@ -18,7 +18,7 @@ from .compile.sources import compile_graph
 from .descriptors.link import NEWEST_EDITION
 from .descriptors.merge import merge
 from .discover import bundled_files
-from .discover.compiled_files import checked_files, extern_files
+from .discover.compiled_files import CompiledFile, checked_files, extern_files
 from .discover.extern_packages import read_externs
 from .discover.input_files import InputFiles
 from .discover.python_environment import PythonEnvironment
@@ -37,6 +37,7 @@ def load(
     include: Sequence[Root] = (),
     exclude: Sequence[Pattern] = (),
     modules: Sequence[str] = (),
+    sibling_packages: bool = False,
     python: str | None = None,
     only: Sequence[str] = (),
     externs: Sequence[Extern] = (),
@@ -49,6 +50,10 @@ def load(
     Most arguments are the command's flags. `skip` is the output folder, which is not
     searched. `snapshot` records what the result depends on. If there are externs, give
     the same one to `read_externs`.
+
+    With `sibling_packages`, a package in `modules` also brings the `_pb2` modules in the
+    other top-level packages of its distribution, except those that fail to import or
+    that conflict with another file.
     """
     snapshot = snapshot or Snapshot()
     for library in ("google.protobuf", "grpc_tools", "yaml"):
@@ -56,7 +61,10 @@ def load(
     snapshot.watch(bundled_files.ROOT.folder / n for n in bundled_files.NAMES)
     environment = PythonEnvironment(python, snapshot)
     files = InputFiles(inputs, include, skip, snapshot, note)
-    files.compiled += environment.read_modules(modules) if modules else []
+    siblings: list[CompiledFile] = []
+    if modules:
+        installed, siblings = environment.read_modules(modules, sibling_packages)
+        files.compiled += installed
     given = [*extern_files(externs).values(), *files.compiled]
 
     def resolve(more: Sequence[Pattern] = (), obey_buf: bool = True) -> ImportGraph:
@@ -65,7 +73,7 @@ def load(
         return ImportGraph(finder, InstalledPackages(environment))
 
     def build(graph: ImportGraph) -> list[FileDescriptorProto]:
-        return merge(compile_graph(graph, given), only, externs)
+        return merge(compile_graph(graph, given), only, externs, siblings)
 
     def finish(graph: ImportGraph) -> list[FileDescriptorProto]:
         result = build(graph)

@@ -1,9 +1,11 @@
 """Merges compiled files into one valid set, with one version of each file."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
+from google.protobuf.descriptor_pool import DescriptorPool
 
 from ...errors import InputError
 from ...model.extern import Extern, externs_by_file
@@ -11,17 +13,24 @@ from ..discover import bundled_files, limits
 from ..discover.compiled_files import CompiledFile, extern_files
 from ..resolve.import_graph import reachable
 from .declarations import FILE_MEMBERS, has_extensions
-from .link import check_runtime, link
+from .link import NEWEST_EDITION, check_runtime, link
 from .normalize import Normalizer
 from .prune import prune
 from .well_known import with_bundled_files
 
 
 def merge(
-    files: list[CompiledFile], only: Sequence[str], externs: Sequence[Extern]
+    files: list[CompiledFile],
+    only: Sequence[str],
+    externs: Sequence[Extern],
+    optional: Sequence[CompiledFile] = (),
 ) -> list[FileDescriptorProto]:
-    """The files that `only` reaches, normalized and checked, with imports first."""
-    files = with_bundled_files(files)
+    """The files that `only` reaches, normalized and checked, with imports first.
+
+    Each of `optional`, which has imports first too, is added if it causes no error.
+    """
+    well_known = [file for file in optional if file.proto.name in bundled_files.NAMES]
+    files = with_bundled_files(files + well_known)
     chosen: dict[str, CompiledFile] = {}
     for file in files:
         if (other := chosen.setdefault(file.proto.name, file)) is not file:
@@ -38,6 +47,9 @@ def merge(
         CompiledFile(f, e.name) for e in externs for f in e.files.values()
     ]
     _check_copies(copies, chosen, externs_by_file(externs), normalizer)
+    if optional:
+        chosen |= _compatible(optional, protos, external, normalizer)
+        normalizer = Normalizer(protos := _in_import_order(chosen))
     paths = {name: file.source for name, file in chosen.items() if file.source}
     link(protos, paths, normalizer)
     if only:
@@ -96,6 +108,34 @@ def _check_copies(
 def _includes(whole: FileDescriptorProto, part: FileDescriptorProto) -> bool:
     lists = ((getattr(whole, a), getattr(part, a)) for a in FILE_MEMBERS.values())
     return whole.package == part.package and all(n in w for w, p in lists for n in p)
+
+
+def _compatible(
+    optional: Sequence[CompiledFile],
+    required: list[FileDescriptorProto],
+    external: Mapping[str, CompiledFile],
+    normalizer: Normalizer,
+) -> dict[str, CompiledFile]:
+    """The optional files that the runtime accepts beside the required ones."""
+    pool = DescriptorPool()
+    for proto in required:
+        with suppress(TypeError, ValueError):  # `check_runtime` reports it.
+            pool.Add(proto)
+    present = {n: f.proto for n, f in external.items()} | {p.name: p for p in required}
+    schema = normalizer.without_comments
+    added = {}
+    conflicting: set[str] = set()
+    for file in (f for f in optional if f.proto.name not in bundled_files.NAMES):
+        name, proto = file.proto.name, file.proto
+        differs = name in present and schema(present[name]) != schema(proto)
+        is_too_new = proto.edition > NEWEST_EDITION
+        if differs or is_too_new or conflicting.intersection(proto.dependency):
+            conflicting.add(name)
+        elif name in external or name not in present:
+            with suppress(TypeError, ValueError):
+                pool.Add(present.get(name, proto))  # It fails if an import is missing.
+                added[name] = external.get(name, file)
+    return added
 
 
 def _lower_suffixes(files: list[FileDescriptorProto]) -> None:

@@ -4,9 +4,11 @@
 
     request  modules     `_pb2` modules, or packages of them, to import
              search_cwd  whether to look for them in the current folder too
+             siblings    whether to import the rest of each package's distribution
     answer   error       why a module could not be read; then there is nothing else
              files       the modules' descriptors with their imports, in base64
              names       by requested module, the name of its own .proto file
+             siblings    the further descriptors from the rest of the distributions
              path        `sys.path`
              executable  `sys.executable`
              watch       the files and folders on which this answer depends
@@ -15,7 +17,7 @@
 from __future__ import annotations
 
 import base64
-import importlib
+import importlib.util
 import json
 import os
 import site
@@ -82,6 +84,29 @@ def _descriptors(name: str) -> list[Any]:
     return descriptors
 
 
+def _sibling_modules(name: str) -> Iterator[str]:
+    """The `_pb2` modules in the other top-level packages of a package's distribution."""
+    own = name.split(".")
+    for folder in getattr(sys.modules[name], "__path__", ()):
+        top = Path(os.path.normpath(Path(folder, *[".."] * len(own))))
+        # importlib.metadata would need Python 3.8.
+        for record in sorted(top.glob("*.dist-info/RECORD")):
+            _watched.add(str(record))
+            rows = record.read_text("utf-8", "replace").splitlines()
+            modules = [r.split(".py,")[0].split("/") for r in rows if "_pb2.py," in r]
+            if any(parts[: len(own)] == own for parts in modules):
+                for parts in sorted(modules):
+                    if parts[0] != own[0] and _is_imported_from(top, parts[0]):
+                        yield ".".join(parts)
+
+
+def _is_imported_from(folder: Path, name: str) -> bool:
+    """False if another module, such as a user's `test.py`, would be run instead."""
+    spec = importlib.util.find_spec(name) if name.isidentifier() else None
+    places = (spec.submodule_search_locations or [spec.origin or ""]) if spec else []
+    return any(Path(place).parent == folder for place in places)
+
+
 def _encode(files: Sequence[Any], seen: set[Any]) -> Iterator[str]:
     """The descriptors that are not among `seen`, with imports before importers."""
     for file in files:
@@ -91,16 +116,22 @@ def _encode(files: Sequence[Any], seen: set[Any]) -> Iterator[str]:
             yield base64.b64encode(file.serialized_pb).decode()
 
 
-def _answer(out: Path, modules: list[str], search_cwd: bool) -> None:
+def _answer(out: Path, modules: list[str], search_cwd: bool, siblings: bool) -> None:
     sys.path[:0] = [os.getcwd()] if search_cwd else []
     found = {name: _descriptors(name) for name in modules}
     seen: set[Any] = set()
     answer: dict[str, Any] = {
         "files": [*_encode([file for own in found.values() for file in own], seen)],
         "names": {name: files[0].name for name, files in found.items()},
+        "siblings": [],
         "path": [os.path.abspath(entry) for entry in sys.path],
         "executable": sys.executable,
     }
+    if siblings:
+        out.write_text(json.dumps(answer))  # in case a sibling ends the process
+        for sibling in [each for name in modules for each in _sibling_modules(name)]:
+            with suppress(_RequestError):
+                answer["siblings"] += _encode(_descriptors(sibling), seen)
     _watched.update(answer["path"], [sys.executable, site.getusersitepackages()])
     _watched.add(os.path.join(sys.prefix, "pyvenv.cfg"))
     _watched.update(*(glob(f"{escape(entry)}/*.pth") for entry in answer["path"]))

@@ -42,9 +42,12 @@ class PythonEnvironment:
     def search_path(self) -> list[Path]:
         return [Path(entry) for entry in self._ask([])["path"]]
 
-    def read_modules(self, names: Iterable[str]) -> list[CompiledFile]:
-        """The files of `_pb2` modules, or of all those under packages, with imports."""
-        return _decode(self._ask(sorted({*names}), search_cwd=True)["files"])
+    def read_modules(
+        self, names: Iterable[str], siblings: bool
+    ) -> tuple[list[CompiledFile], list[CompiledFile]]:
+        """The files of `_pb2` modules and packages, and those that their siblings add."""
+        answer = self._ask(sorted({*names}), search_cwd=True, siblings=siblings)
+        return _decode(answer["files"]), _decode(answer["siblings"])
 
     def read_imports(self, imports: Mapping[str, str]) -> list[CompiledFile]:
         """The files of some modules. `imports` has the name that each is imported by."""
@@ -57,8 +60,8 @@ class PythonEnvironment:
             proto.dependency[:] = [names.get(name, name) for name in proto.dependency]
         return files
 
-    def _ask(self, modules: list[str], search_cwd: bool = False) -> Any:
-        request = {"modules": modules, "search_cwd": search_cwd}
+    def _ask(self, modules: list[str], **options: bool) -> Any:
+        request = {"modules": modules, "search_cwd": False, "siblings": False} | options
         # Packages print, start threads and register options with the runtime when they
         # are imported, so even our own environment is asked in another process.
         with tempfile.TemporaryDirectory() as temporary:
