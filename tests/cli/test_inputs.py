@@ -138,7 +138,7 @@ def test_a_linked_folder_is_searched(cli, shop, target):
     assert tree() == shop
 
 
-def test_well_known_files_are_the_same_through_every_door(cli):
+def test_well_known_files_are_the_same_from_every_kind_of_input(cli):
     cli(write("protos", {"wait.proto": WAIT}))
     duration, wait = make_set("full.binpb", "protos", "wait.proto").file
     duration.ClearField("source_code_info")

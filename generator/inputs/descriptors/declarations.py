@@ -49,8 +49,7 @@ def _members(
     file: pb.FileDescriptorProto, parent: object, prefix: str, path: tuple[int, ...]
 ) -> Iterator[Declaration]:
     for number, attribute in _MEMBERS[type(parent)].items():
-        # A slice is quicker to iterate over than protobuf's container.
-        for index, node in enumerate(getattr(parent, attribute)[:]):
+        for index, node in enumerate(getattr(parent, attribute)):
             name, here = f"{prefix}{node.name}", (*path, number, index)
             yield Declaration(name, node, file, here)
             if type(node) in _MEMBERS:

@@ -43,10 +43,8 @@ def merge(
     limits.check_count(len(chosen))
     protos = _in_import_order(chosen)
     normalizer = Normalizer(protos)
-    copies = files + [
-        CompiledFile(f, e.name) for e in externs for f in e.files.values()
-    ]
-    _check_copies(copies, chosen, externs_by_file(externs), normalizer)
+    files += [CompiledFile(f, e.name) for e in externs for f in e.files.values()]
+    _check_copies(files, chosen, externs_by_file(externs), normalizer)
     if optional:
         chosen |= _compatible(optional, protos, external, normalizer)
         normalizer = Normalizer(protos := _in_import_order(chosen))

@@ -17,6 +17,7 @@
 from __future__ import annotations
 
 import base64
+import gc
 import importlib.util
 import json
 import os
@@ -132,7 +133,7 @@ def _answer(out: Path, modules: list[str], search_cwd: bool, siblings: bool) -> 
         for sibling in [each for name in modules for each in _sibling_modules(name)]:
             with suppress(_RequestError):
                 answer["siblings"] += _encode(_descriptors(sibling), seen)
-    _watched.update(answer["path"], [sys.executable, site.getusersitepackages()])
+    _watched.update(answer["path"], [sys.executable, str(site.USER_SITE)])
     _watched.add(os.path.join(sys.prefix, "pyvenv.cfg"))
     _watched.update(*(glob(f"{escape(entry)}/*.pth") for entry in answer["path"]))
     for module in [*sys.modules.values()]:
@@ -145,6 +146,7 @@ if __name__ == "__main__":
     # This runtime keeps a descriptor's bytes as protoc wrote them, and still loads
     # modules that are too old for upb.
     os.environ["PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION"] = "python"
+    gc.disable()  # Nearly all that the imports allocate stays in use.
     here = os.path.dirname(os.path.realpath(__file__))
     sys.path[:] = [entry for entry in sys.path if os.path.realpath(entry) != here]
     sys.meta_path.insert(0, _ImportLog)

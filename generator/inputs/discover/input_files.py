@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -100,11 +100,13 @@ class InputFiles:
             files = dict.fromkeys(self.sources_under(folder), Root(folder))
             if obey_buf:
                 self._apply_buf_configs(folder, files, result)
-            sources |= files | sources
-        sources |= dict.fromkeys(self._single_files) | sources
+            # A file that several inputs hold keeps the root of the first.
+            sources |= {f: root for f, root in files.items() if f not in sources}
+        sources |= {file: None for file in self._single_files if file not in sources}
         folders = {*self._folders, *(config.file.parent for config in self._configs)}
         result.importable.update(sources, *map(self.sources_under, folders))
         if obey_buf:
+            # Their configs leave nothing out, but the modules are roots for imports.
             others = {root.folder for root in self.includes}
             others.update(path.parent for path in self._single_files)
             others.update(config.file.parent for config in self._configs)
@@ -179,8 +181,8 @@ class InputFiles:
         return self._optional_config(buf_config.read, folder, buf_config.NAMES)
 
     def go_modules_in(self, folders: Iterable[Path]) -> list[go_mod.GoModule]:
-        found = (self._optional_config(go_mod.read, f, ("go.mod",)) for f in folders)
-        return sorted(filter(None, found))
+        read = partial(self._optional_config, go_mod.read, names=("go.mod",))
+        return [*filter(None, map(read, sorted(folders)))]
 
     def _read_optional(
         self, read: Callable[[Path, Snapshot], _T], folder: Path, names: Iterable[str]

@@ -89,7 +89,7 @@ def _hint(edge: Edge, graph: ImportGraph) -> str:
         beside = {each.root.folder.parent / last for each in finder.go_modules}
         roots = (each.root for each in finder.inputs.go_modules_in(beside))
         root = next((each for _, each in finder.in_roots(roots, name)), root)
-    # A local file whose path only ends like that of a known package's is another file.
+    # If a known package or module has the import, a similar local path is chance.
     if root and (root.prefix in ("", module) or not (package or module)):
         return f"Try {_flag(root)}"
     if module and not package:

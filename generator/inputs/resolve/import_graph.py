@@ -18,9 +18,9 @@ from .installed_packages import InstalledPackages
 from .scan_source import Import
 
 _T = TypeVar("_T")
-# The kind of an import that leads from a version of a well-known file to the version
-# that its name means, so that this is the one which is read.
-SELF_IMPORT = "self"
+# Each vendored copy of a well-known file gets an import of its own name, of this kind.
+# The copy that is read is then the one that any other import of that name would find.
+_SELF_IMPORT = "self"
 
 
 class Edge(NamedTuple):
@@ -110,7 +110,7 @@ class ImportGraph:
         if file.is_absolute():
             statements = self.finder.source(file).imports
             if name := self._well_known_name(file):
-                statements = [*statements, Import(name, SELF_IMPORT)]
+                statements = [*statements, Import(name, _SELF_IMPORT)]
             # The folders above an installed file are not searched for its imports.
             start = Path(file.name) if file in self._from_installed.values() else file
             yield from (Edge(file, s, self._find(s.name, start)) for s in statements)
@@ -153,7 +153,7 @@ class ImportGraph:
             is_given = self.finder.in_given_roots(name) or name in self.finder.compiled
             if not matches or not is_given:
                 return False
-            if kind != SELF_IMPORT:
+            if kind != _SELF_IMPORT:
                 if names.setdefault(self.identity(matches[0].file), name) != name:
                     return False
         for file, root in sorted(self.finder.input_roots.items()):
