@@ -83,5 +83,5 @@ def test_the_rules_of_protovalidate_need_no_source(generate, out):
 def test_a_large_output_gets_a_note(generate, monkeypatch):
     monkeypatch.setattr("os.path.getsize", lambda path: 10**7)
     lay_out({"a.proto": schema("large.A")})
-    assert re.search(r"holds \d+ MB. --only NAME", generate(".").err)
+    assert re.search(r"holds [\d,]+ MB. --only NAME", generate(".").err)
     assert generate(".").err == ""
