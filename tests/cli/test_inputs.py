@@ -123,19 +123,22 @@ def test_what_is_not_searched(cli, shop):
     write("generated", broken)
     os.symlink("..", "shop/loop")
     os.symlink("shop", "alias")
-    cli(".")
+    assert cli(".").err == (
+        "note: generated is the output folder, so its .proto files are not inputs\n"
+    )
     assert tree() == {**shop, "a.proto": b"not a schema"}
 
 
-def test_a_linked_folder_is_searched(cli, shop):
-    write("vendor", SHOP)
+@pytest.mark.parametrize("target", ["../vendor", ".deps"])
+def test_a_linked_folder_is_searched(cli, shop, target):
     Path("protos").mkdir()
-    os.symlink("../vendor/shop", "protos/shop")
+    write(f"protos/{target}", SHOP)
+    os.symlink(f"{target}/shop", "protos/shop")
     cli("protos")
     assert tree() == shop
 
 
-def test_well_known_files_are_the_same_through_every_door(cli):
+def test_well_known_files_are_the_same_from_every_kind_of_input(cli):
     cli(write("protos", {"wait.proto": WAIT}))
     duration, wait = make_set("full.binpb", "protos", "wait.proto").file
     duration.ClearField("source_code_info")

@@ -47,7 +47,7 @@ def test_a_duplicate_extension_is_named_in_full(refused):
         ("version: v2\nmodules: [{path: gone}]", "gone is not a folder"),
         ("version: v2\nmodules: [{path: ..}]", ".. lies outside"),
         ("version: v1\nbuild: {excludes: p}", "excludes must be a list"),
-        (b"\xff\xfe\xff", "is not YAML"),
+        (b"version: v1 # caf\xe9", "is not YAML in UTF-8"),
     ],
 )
 def test_a_bad_buf_config(refused, text, cause):
@@ -56,6 +56,19 @@ def test_a_bad_buf_config(refused, text, cause):
     # One that nobody named stops nothing.
     note, error = refused(".").splitlines()
     assert cause in note and note.endswith("ignored") and "nowhere/" in error
+
+
+def test_the_note_counts_what_buf_omits_from_every_input(generate):
+    lay_out({f"{n}/old/a.proto": samples.BROKEN for n in "ab"})
+    lay_out({f"{n}/{n}.proto": schema(f"{n}.A") for n in "ab"})
+    lay_out({"buf.yaml": samples.v1("a/old, b/old")})
+    assert generate("a", "b").err == "note: buf.yaml leaves out 2 of the .proto files\n"
+
+
+def test_files_that_differ_in_where_a_word_ends_are_no_copies(refused):
+    text = 'syntax = "proto3"; message A {} message As {} message B { %s = 1; }'
+    lay_out({"a/x.proto": text % "A s_id", "b/x.proto": text % "As _id"})
+    assert "already defined" in refused(".")
 
 
 def test_the_rules_of_protovalidate_need_no_source(generate, out):
@@ -68,7 +81,7 @@ def test_the_rules_of_protovalidate_need_no_source(generate, out):
 
 
 def test_a_large_output_gets_a_note(generate, monkeypatch):
-    monkeypatch.setattr("generator.run._LARGE_OUTPUT", 1000)
+    monkeypatch.setattr("os.path.getsize", lambda path: 10**7)
     lay_out({"a.proto": schema("large.A")})
-    assert re.search(r"holds \d+ MB. --only NAME", generate(".").err)
+    assert re.search(r"holds [\d,]+ MB. --only NAME", generate(".").err)
     assert generate(".").err == ""

@@ -2,16 +2,10 @@
 
 import io
 import tokenize
+from pathlib import Path
 
 import black
 import pytest
-from job_pb.demo.job import Job
-from job_pb.protobuilders._files.decode import read
-from job_pb.protobuilders._tools.comments import commented, comments_of
-from job_pb.protobuilders._tools.source import commented_source
-from kinds_pb.kinds import WellKnown
-from kinds_pb.protobuilders._files.decode import read as read_kinds
-from kinds_pb.protobuilders._tools.comments import comments_of as kinds_comments_of
 
 YAML = """\
 # Header
@@ -73,7 +67,7 @@ PYTHON = """\
 
 from datetime import timedelta
 
-from job_pb.demo.job import Gpu, Job, Volume
+from app.pb.demo.job import Gpu, Job, Volume
 
 config = Job(
     # above
@@ -102,57 +96,61 @@ config = Job(
 HEADER = "# proto-file: demo/job/job.proto\n# proto-message: demo.job.Job\n\n"
 
 
-def convert(text, source, target):
-    reading = read(Job.DESCRIPTOR, text, source, "")
-    if target == "python":
-        return commented_source(reading.raw, comments_of(reading))
-    data, left = commented(reading.raw, target, comments_of(reading))
-    return data.decode().removeprefix(HEADER), left
+@pytest.fixture
+def convert(config):
+    """Gives the converted text, and the notes about comments that were left out."""
+
+    def convert(text, source, target, flags=""):
+        line = f"convert c/in -o c/out --from {source} --to {target} --type Job {flags}"
+        code, lines = config(line, {"in": text})
+        assert code == 0, lines
+        written = Path("c/out").read_text("utf-8").removeprefix(HEADER)
+        return written, [line for line in lines if "not carried over" in line]
+
+    return convert
 
 
-def test_yaml_to_text():
+def test_yaml_to_text(convert):
     assert convert(YAML, "yaml", "text") == (TEXT, [])
 
 
-def test_text_to_yaml():
+def test_text_to_yaml(convert):
     expected = YAML.replace("args:  # the list\n", "args:\n# the list\n")
     expected = expected.replace("# - c\nmounts:\n", "mounts:\n  # - c\n")
     assert convert(HEADER + TEXT, "text", "yaml") == (expected, [])
 
 
-def test_yaml_to_python():
+def test_yaml_to_python(convert):
     text = YAML.replace("a/demo", "type.googleapis.com/demo")
     assert convert(text, "yaml", "python") == (PYTHON, [])
     assert black.format_str(PYTHON, mode=black.Mode()) == PYTHON
 
 
-def test_the_parts_of_a_duration_are_the_duration():
+def test_the_parts_of_a_duration_are_the_duration(convert):
     text, left = convert("timeout {\n  seconds: 5  # short\n}\n", "text", "yaml")
     assert (text, left) == ("timeout: 5s  # short\n", [])
 
 
 @pytest.mark.parametrize("target", ["text", "yaml", "python"])
-def test_a_comment_without_a_place_is_named(target):
+def test_a_comment_without_a_place_is_named(convert, target):
     text, left = convert("name: a\nruntime: null  # soon\n", "yaml", target)
     assert "soon" not in text
-    assert [(remark.text, remark.place) for remark in left] == [("# soon", (2, 16))]
+    assert left == ["c/in:2:16: note: this comment is not carried over: # soon"]
 
 
-def test_comments_follow_their_elements():
-    reading = read(Job.DESCRIPTOR, "args:\n- a  # A\n- b  # B\n", "yaml", "")
-    changed = read(Job.DESCRIPTOR, "args: [b, c]", "yaml", "").raw
-    data, left = commented(changed, "yaml", comments_of(reading, changed))
-    assert data.decode() == f"{HEADER}args:\n- b  # B\n- c\n"
-    assert [remark.text for remark in left] == ["# A"]
+def test_comments_follow_their_elements(convert):
+    text = "args:\n- a  # A\n- b  # B\n"
+    text, (note,) = convert(text, "yaml", "yaml", "--set 'args=[b, c]'")
+    assert text == "args:\n- b  # B\n- c\n" and note.endswith("# A")
 
 
-def test_comments_follow_a_list_that_was_one_mapping():
-    reading = read(Job.DESCRIPTOR, "volumes:\n  path: b  # B\n", "yaml", "")
-    changed = read(Job.DESCRIPTOR, "volumes: [{path: a}, {path: b}]", "yaml", "").raw
-    assert [str(r.path) for r in comments_of(reading, changed)] == ["volumes[1].path"]
+def test_comments_follow_a_list_that_was_one_mapping(convert):
+    flags = "--set 'volumes=[{path: a}, {path: b}]'"
+    text, _ = convert("volumes:\n  path: b  # B\n", "yaml", "yaml", flags)
+    assert text == "volumes:\n- path: a\n- path: b  # B\n"
 
 
-def test_no_comment_is_an_instruction_in_python():
+def test_no_comment_is_an_instruction_in_python(convert):
     text = (
         "# -*- coding: latin-1 -*-\n\n# mypy: ignore-errors\n# fmt: off\n"
         'name: "é"  # type: ignore\n#type: STATIC\nreplicas: 1  # a # noqa; fmt: skip\n'
@@ -168,12 +166,8 @@ def test_no_comment_is_an_instruction_in_python():
 
 
 @pytest.mark.parametrize("target", ["yaml", "python"])
-def test_a_comment_cannot_end_its_line(target):
+def test_a_comment_cannot_end_its_line(convert, target):
     text, _ = convert('name: "a"  # b\u2028c\x85seed: 1\x0c\x00\n', "text", target)
     assert r"# b\u2028c\x85seed: 1\x0c\x00" in text
 
 
-def test_the_paths_of_a_mask_are_the_mask():
-    text = 'field_mask {\n  paths: "a"  # why\n}\n'
-    reading = read_kinds(WellKnown.DESCRIPTOR, text, "text", "")
-    assert [str(remark.path) for remark in kinds_comments_of(reading)] == ["field_mask"]

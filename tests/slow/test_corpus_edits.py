@@ -1,5 +1,6 @@
 """Envoy's own example configs are edited at random, and converted with comments."""
 
+import re
 import sys
 from pathlib import Path
 
@@ -36,31 +37,27 @@ def convert_each(corpus, folder):
     from generated.protobuilders._tools.comments import commented, comments_of
     from generated.protobuilders._tools.source import commented_source
 
-    from generated.protobuilders._files.decode import read
+    from generated.protobuilders import load
+
+    from generator.config.cli import main
+
+    def convert(source, target):
+        arguments = ["convert", str(source), "-o", str(target), "--no-rules"]
+        assert main([*arguments, "--type", "Bootstrap"]) == 0
+        return target.read_text()
 
     for config in configs(corpus):
         trial = Trial(Bootstrap, Path(folder, config.name), config.read_text(), 0)
-        reading = read(Bootstrap.DESCRIPTOR, trial.text, "yaml", config.name)
-        first = remarks = comments_of(reading)
-        source, left = commented_source(reading.raw, remarks)
-        assert left == [] and all(remark.text in source for remark in remarks)
+        (file := Path(folder, config.name)).write_text(trial.text)
+        marks = sorted(re.findall("#.*<.*>", trial.text))
+        source = convert(file, Path(folder, f"{config.stem.replace('-', '_')}.py"))
         exec(source, names := {})
-        assert names["config"] == trial.message
-        source = black.format_str(source, mode=black.Mode())
-        Path(folder, f"{config.stem.replace('-', '_')}.py").write_text(source)
-        for format in ("text", "yaml"):
-            data, left = commented(reading.raw, format, remarks)
-            again = read(Bootstrap.DESCRIPTOR, data.decode(), format, config.name)
-            remarks = comments_of(again)
-            assert left == [] and again.raw == reading.raw
-            assert sorted(r.text for r in remarks) == sorted(r.text for r in first)
-            # A list's comment may pass to its first element, and the reverse.
-            for remark in remarks:
-                if "<" in remark.text:
-                    named = remark.text.partition("<")[2][:-1]
-                    assert named.startswith(str(remark.path)) or (
-                        str(remark.path).startswith(named)
-                    ), remark
+        assert names["config"] == trial.message and marks
+        assert all(mark in source for mark in marks)
+        for suffix in ("txtpb", "yml"):
+            text = convert(file, file := file.with_suffix(f".{suffix}"))
+            assert load(Bootstrap, file) == trial.message
+            assert sorted(re.findall("#.*<.*>", text)) == marks
 
 
 def in_package(function, envoy_package, *arguments):

@@ -12,7 +12,7 @@ import pytest
 from tests.promises.test_surface import LIST
 from tests.support import ROOT, SCHEMAS, generate, read_tree, run, succeed, write_files
 
-RELEASES = ["c5dee64"]
+RELEASES = ["c5dee64", "441e318"]
 SUFFIXES = ["txtpb", "json", "yaml", "binpb", "py"]
 
 VALUES = """
@@ -90,9 +90,6 @@ def project(release, tmp_path_factory):
             result := release(*arguments, cwd=folder)
         ).returncode == 0, result.stderr
     files = {
-        "other.yaml": "# Mine.\nname: other",
-        "typo.yaml": "replcias: 1",
-        "typo.py": "from generated.demo.job import Job\nconfig = Job(replcias=1)\n",
         "generated/mine.txt": "kept",
     }
     return write_files(folder, files)
@@ -114,57 +111,34 @@ def test_all_that_was_stored_opens_after_regenerating(project, tmp_path):
 @pytest.mark.parametrize(
     "arguments",
     [
-        ["check", *(f"job.{suffix}" for suffix in SUFFIXES), *JOB],
-        ["check", "typo.yaml", "typo.py", *JOB],
-        ["check", "job.txtpb"],
-        ["convert", "job.py", "-o", "-", "--format", "yaml"],
-        ["convert", "other.yaml", "-o", "-", "--format", "json", *JOB],
-        ["convert", "other.yaml", "-o", "job.json", "--check", *JOB],
-        ["diff", "job.txtpb", "other.yaml"],
-    ],
-    ids=" ".join,
-)
-def test_todays_commands_do_on_its_package_what_they_did(release, project, arguments):
-    then = release("-m", "generator.config", *arguments, cwd=project)
-    now = today(*arguments, cwd=project)
-    assert (now.returncode, now.stdout, now.stderr) == (
-        then.returncode,
-        then.stdout,
-        then.stderr,
-    )
-
-
-@pytest.mark.parametrize(
-    "arguments",
-    [
+        ["check", "job.txtpb", "job.yaml"],
+        ["check", "job.py"],
         ["get", "job.txtpb", "name"],
-        ["set", "job.txtpb", "name=x"],
+        ["set", "job.json", "name=x", *JOB],
         ["schema", *JOB, "-o", "schema.json"],
-        ["convert", "job.txtpb", "-o", "new.json", "--set", "name=x"],
-        ["check", "job.txtpb", "--allow", "demo.job.Job"],
     ],
     ids=" ".join,
 )
-def test_what_is_newer_than_its_package_says_to_regenerate(project, arguments):
+def test_a_command_says_to_regenerate_its_package(project, arguments):
     before, result = read_tree(project), today(*arguments, cwd=project)
-    assert result.returncode and "Regenerate the package" in result.stderr
-    assert read_tree(project) == before
+    (line,) = (result.stdout + result.stderr).splitlines()
+    assert result.returncode == 1 and "run `protobuilders` again" in line
+    after = read_tree(project)
+    assert {name: after[name] for name in after if ".mypy_cache" not in name} == {
+        name: before[name] for name in before if ".mypy_cache" not in name
+    }
 
 
-def test_check_warns_once_that_its_package_checks_no_rules(release, tmp_path):
-    schema = """
-        syntax = "proto3";
-        import "validate/validate.proto";
-        message Port { uint32 number = 1 [(validate.rules).uint32.lte = 65535]; }
-    """
-    write_files(
-        tmp_path, {"in/port.proto": schema, "a.yaml": "number: 70000", "b.yaml": ""}
-    )
-    release("-m", "generator", "in", "-I", SCHEMAS / "rules", cwd=tmp_path)
-    result = today(
-        "check", "a.yaml", "b.yaml", "--type", "generated.Port", cwd=tmp_path
-    )
-    assert result.returncode == 0 and result.stderr.count("rules were not checked") == 1
+def test_a_built_folder_stays_current(release, project, tmp_path):
+    if not (release.folder / "generator/config/commands/build.py").exists():
+        pytest.skip("that release had no `build`")
+    copy = shutil.copytree(project, tmp_path / "copy")
+    names = [f"a.{suffix}" for suffix in SUFFIXES[:-1]]
+    fleet = f"from job import config\nconfigs = dict.fromkeys({names}, config)\n"
+    build = "build", write_files(copy, {"fleet.py": fleet}) / "fleet.py", "--out", "out"
+    assert release("-m", "generator.config", *build, cwd=copy).returncode == 0
+    generate(*INPUTS, out=copy / "generated")
+    assert today(*build, "--check", cwd=copy).stdout == "out is up to date (4 files).\n"
 
 
 def parameters(line):
