@@ -15,6 +15,7 @@ from pathlib import Path
 from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
 
 from . import jobs
+from .errors import InputError
 from .model.borrowed import borrow
 from .model.extern import Extern
 from .model.index import build_index
@@ -44,6 +45,16 @@ class Task:
 
 def plan(files: list[FileDescriptorProto], options: Options) -> list[Task]:
     """`files` is complete and valid, with imports before importers."""
+    if (
+        options.config_tools
+        and options.externs
+        and not options.externs[-1].config_tools
+    ):
+        raise InputError(
+            f"--extern: {options.externs[-1].name} was generated with --no-config-tools,"
+            " and this package would share its support code. Pass that flag here too, or"
+            " regenerate the extern without it."
+        )
     index = build_index(files, borrow(options.externs))
     files = [file for file in files if file.name in index.units]
     externs = [extern.name for extern in options.externs]
@@ -88,7 +99,9 @@ def plan(files: list[FileDescriptorProto], options: Options) -> list[Task]:
         "EXTERNS": externs,
         "ONLY": sorted({*options.only}),
     }
-    services = any(file.service for file in files)
+    services = any(
+        f.service for f in chain(files, *(e.files.values() for e in options.externs))
+    )
     return [
         *tasks,
         task(len(index.types), partial(jobs.package_inits, index.packages)),

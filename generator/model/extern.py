@@ -12,6 +12,7 @@ class Extern(NamedTuple):
     name: str  # as it is imported
     externs: list[str]  # all that it builds on, nearest first
     only: list[str]  # the `--only` that it was generated with
+    config_tools: bool  # whether it was generated with them
     files: dict[str, FileDescriptorProto]  # its own, without those of its externs
 
 

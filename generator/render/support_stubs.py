@@ -15,7 +15,7 @@ from ..resources import RUNTIME
 from ..runtime_source import docstring_in, find
 
 # The source is what people read, so a stub's layout and style are left alone.
-_PREAMBLE = "# fmt: off\n# ruff: noqa: E401, I001, PYI001, PYI020, PYI030, RUF022\n"
+_PREAMBLE = "# fmt: off\n# ruff: noqa: I001, PYI001, PYI020, RUF100\n"
 # The special methods that matter to a checker. Other private members are left out.
 _SPECIAL = {
     f"__{name}__"

@@ -28,7 +28,7 @@ __all__ = [
 
 P = ParamSpec("P")
 T = TypeVar("T")
-Response = TypeVar("Response", covariant=True)
+Response_co = TypeVar("Response_co", covariant=True)
 
 Metadata: TypeAlias = Iterable[tuple[str, str | bytes]]
 """Pairs of a key and a value. A key that ends in `-bin` has `bytes`."""
@@ -58,30 +58,30 @@ class _AsyncCall(_Call, Protocol):
     async def trailing_metadata(self) -> grpc.aio.Metadata: ...
 
 
-class ResponseFuture(_BlockingCall, Protocol[Response]):
+class ResponseFuture(_BlockingCall, Protocol[Response_co]):
     """A running call with one response."""
 
-    def result(self, timeout: float | None = None) -> Response: ...
+    def result(self, timeout: float | None = None) -> Response_co: ...
     def exception(self, timeout: float | None = None) -> Exception | None: ...
 
 
-class ResponseStream(_BlockingCall, Protocol[Response]):
+class ResponseStream(_BlockingCall, Protocol[Response_co]):
     """A running call, and an iterator of its responses."""
 
     def __iter__(self) -> Self: ...
-    def __next__(self) -> Response: ...
+    def __next__(self) -> Response_co: ...
 
 
-class AsyncResponse(_AsyncCall, Protocol[Response]):
+class AsyncResponse(_AsyncCall, Protocol[Response_co]):
     """A running call, which gives its response when awaited."""
 
-    def __await__(self) -> Generator[Any, None, Response]: ...
+    def __await__(self) -> Generator[Any, None, Response_co]: ...
 
 
-class AsyncResponseStream(_AsyncCall, Protocol[Response]):
+class AsyncResponseStream(_AsyncCall, Protocol[Response_co]):
     """A running call, whose responses `async for` reads."""
 
-    def __aiter__(self) -> AsyncIterator[Response]: ...
+    def __aiter__(self) -> AsyncIterator[Response_co]: ...
 
 
 def future(

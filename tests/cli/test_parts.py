@@ -3,9 +3,6 @@
 import sys
 from pathlib import Path
 
-import pytest
-
-from generator.config.cli import main as config
 from tests.cli.helpers import proto3, write
 from tests.support import ROOT, packages_folder, run, succeed
 
@@ -42,16 +39,24 @@ def test_without_config_tools(cli):
         error = run(sys.executable, "-c", USE + use).stderr.splitlines()[-1]
         assert "generated with --no-config-tools" in error
     write(".", {"use.py": f"{USE}pb.overlay\n", "a.yaml": "x: 1"})
-    error, _ = run(sys.executable, "-m", "mypy", "--strict", "use.py").stdout.splitlines()
+    error, _ = run(
+        sys.executable, "-m", "mypy", "--strict", "use.py"
+    ).stdout.splitlines()
     assert error.startswith('use.py:9: error: Module has no attribute "overlay"')
-    result = run(sys.executable, "-m", "generator.config", "check", "a.yaml", "--type", "A")
+    result = run(
+        sys.executable, "-m", "generator.config", "check", "a.yaml", "--type", "A"
+    )
     assert result.returncode == 1 and "--no-config-tools" in result.stderr
 
 
-def test_an_extern_without_config_tools_cannot_lend_them(cli, refused):
+def test_an_extern_without_config_tools_cannot_share_them(cli, refused):
     cli(write("protos", ONE_FIELD), "--no-docs", "--no-config-tools", "--out", "base")
-    write("more", {"b.proto": proto3("message B {} service S { rpc Do(B) returns (B); }")})
-    assert "base was generated with --no-config-tools" in refused("more", "--extern", "base")
+    write(
+        "more", {"b.proto": proto3("message B {} service S { rpc Do(B) returns (B); }")}
+    )
+    assert "base was generated with --no-config-tools" in refused(
+        "more", "--extern", "base"
+    )
     cli("more", "--extern", "base", "--no-docs", "--no-config-tools")
     code = "import generated.p as p, generated.protobuilders.rpc; print(p.SClient.__name__)"
     assert succeed(sys.executable, "-c", code) == "SClient\n"
@@ -72,4 +77,13 @@ def test_a_users_own_gitattributes_stays(cli):
 
 
 def test_it_passes_ruffs_default_rules():
-    succeed(sys.executable, "-m", "ruff", "check", "--isolated", "--no-cache", packages_folder(), ROOT / "generated")
+    succeed(
+        sys.executable,
+        "-m",
+        "ruff",
+        "check",
+        "--isolated",
+        "--no-cache",
+        packages_folder(),
+        ROOT / "generated",
+    )

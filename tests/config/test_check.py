@@ -219,7 +219,7 @@ def test_text_that_protoc_refuses_fails_but_converts(config, text):
 def test_a_folder(config, no_mypy):
     ran = "open('c/ran', 'w').close()\n"
     files = {
-        "a.py": IMPORT + "config = Job()\nconfigs = {'small': 1}",
+        "a.py": IMPORT + "config = Job()",
         "b/b.py": IMPORT + "configs = {'a.json': Job(), 'b.json': Job()}",
         "c.py": "from a import config",
         "d.yaml": WEB,

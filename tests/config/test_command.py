@@ -222,11 +222,12 @@ def test_comments_travel_and_follow_their_fields(config, suffix):
     assert config(f"{line} --check")[0] == 0
 
 
-def test_an_output_without_comments_is_current(config):
+def test_an_output_is_out_of_date_if_its_comments_are(config):
     line = f"convert c/a.yaml -o c/b.py --type {JOB}"
     config(line, {"a.yaml": re.sub("#.*", "", COMMENTED)})
-    assert config(f"{line} --check", {"a.yaml": COMMENTED})[0] == 0
+    assert config(f"{line} --check", {"a.yaml": COMMENTED})[0] == 1
     config(line)
+    assert config(f"{line} --check")[0] == 0
     assert config(f"{line} --check", {"a.yaml": COMMENTED.replace("Inp", "Sp")})[0] == 1
 
 
@@ -272,14 +273,14 @@ def test_a_pb_that_holds_text_is_not_overwritten_with_binary(config):
     assert code == 0 and warning.startswith("--format text: warning: is not used")
 
 
-def test_format_wins_over_the_newer_suffixes(config):
+def test_from_overrules_a_suffix(config):
     files = {
         "a.prototxt": "seed: 1",
         "b.pbtext": '{"seed": 1}',
         "c.json": '{"seed": 1}',
     }
     assert config(f"diff c/a.prototxt c/c.json --type {JOB}", files) == (0, [])
-    assert config(f"diff c/b.pbtext c/c.json --type {JOB} --format json") == (0, [])
+    assert config(f"diff c/b.pbtext c/c.json --type {JOB} --from json") == (0, [])
 
 
 def test_json_names(config):

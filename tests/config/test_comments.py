@@ -169,5 +169,3 @@ def test_no_comment_is_an_instruction_in_python(convert):
 def test_a_comment_cannot_end_its_line(convert, target):
     text, _ = convert('name: "a"  # b\u2028c\x85seed: 1\x0c\x00\n', "text", target)
     assert r"# b\u2028c\x85seed: 1\x0c\x00" in text
-
-

@@ -4,8 +4,6 @@ import re
 import sys
 from pathlib import Path
 
-import black
-
 from tests.config.random_edits import Trial, layouts
 from tests.official import Official, read_set
 from tests.support import ROOT, succeed
@@ -34,11 +32,8 @@ def edit_each(corpus, folder):
 
 def convert_each(corpus, folder):
     from generated.envoy.config.bootstrap.v3 import Bootstrap
-    from generated.protobuilders._tools.comments import commented, comments_of
-    from generated.protobuilders._tools.source import commented_source
 
     from generated.protobuilders import load
-
     from generator.config.cli import main
 
     def convert(source, target):

@@ -6,10 +6,9 @@ from typing import Any, TypeVar
 
 from .._errors import mismatch
 from .._reflect import writes
-from .._reflect.fields import Field, as_text, field_of
+from .._reflect.fields import Field, field_of
 from .._typing import Dynamic
 from .builder import Builder
-from .class_setup import bind as bind
 from .drafts import raw_of
 from .message import NOTHING_KEPT, Message, kept_extras
 from .message_types import MessageType
@@ -17,7 +16,6 @@ from .sub_builders import is_within, links_of, tie
 
 B = TypeVar("B", bound=Builder)
 
-as_text = as_text
 _WHOLE = object()
 
 

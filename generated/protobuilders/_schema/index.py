@@ -99,7 +99,7 @@ MESSAGES: dict[str, list[str]] = {
 
 EXTENDERS: dict[str, list[str]] = {}
 
-SUPPORT = "0.3.0+eb7fd13d3002"
+SUPPORT = "0.3.0+0c3256651b45"
 
 CONFIG_TOOLS = True
 

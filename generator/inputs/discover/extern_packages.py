@@ -100,7 +100,9 @@ def _read(name: str, folder: Path, snapshot: Snapshot) -> Extern:
         for file, (module, _) in index["FILES"].items():
             data = base64.b64decode("".join(constants(module)["DESCRIPTOR"]))
             files[file] = FileDescriptorProto.FromString(data)
-        return Extern(name, index["EXTERNS"], index["ONLY"], files)
+        return Extern(
+            name, index["EXTERNS"], index["ONLY"], index["CONFIG_TOOLS"], files
+        )
     except (OSError, SyntaxError, ValueError, KeyError, DecodeError) as error:
         raise InputError(
             f"--extern: {name} ({folder}) is damaged: {error}. Regenerate {name}."

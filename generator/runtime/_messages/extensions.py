@@ -20,15 +20,15 @@ from .message import Message
 from .ops import B, require_builder, type_of
 from .reflection import put_unknown
 
-Owner = TypeVar("Owner", contravariant=True)
-Read = TypeVar("Read", covariant=True)
-Accepted = TypeVar("Accepted", contravariant=True)
+Owner_contra = TypeVar("Owner_contra", contravariant=True)
+Read_co = TypeVar("Read_co", covariant=True)
+Accepted_contra = TypeVar("Accepted_contra", contravariant=True)
 Extended = TypeVar("Extended", bound=Message | Builder)
 T = TypeVar("T")
 
 
-class Extension(Generic[Owner, Read, Accepted]):
-    """An extension of `Owner`, which reads as `Read` and takes `Accepted`."""
+class Extension(Generic[Owner_contra, Read_co, Accepted_contra]):
+    """An extension, typed by the message it extends, what it reads as and what it takes."""
 
     def __init__(self, full_name: str) -> None:
         self._full_name = full_name
@@ -47,9 +47,11 @@ class Extension(Generic[Owner, Read, Accepted]):
 
 
 class RepeatedExtension(
-    Extension[Owner, tuple[Read, ...], Repeated[Accepted] | NumberArray]
+    Extension[
+        Owner_contra, tuple[Read_co, ...], Repeated[Accepted_contra] | NumberArray
+    ]
 ):
-    """A repeated extension, whose elements read as `Read` and take `Accepted`."""
+    """A repeated extension, typed by the message it extends and by its elements."""
 
 
 def _descriptor(e: object, owner: str) -> FieldDescriptor:
