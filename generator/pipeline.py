@@ -99,9 +99,7 @@ def plan(files: list[FileDescriptorProto], options: Options) -> list[Task]:
         "EXTERNS": externs,
         "ONLY": sorted({*options.only}),
     }
-    services = any(
-        f.service for f in chain(files, *(e.files.values() for e in options.externs))
-    )
+    services = any(file.service for file in files)
     return [
         *tasks,
         task(len(index.types), partial(jobs.package_inits, index.packages)),

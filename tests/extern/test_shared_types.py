@@ -51,7 +51,7 @@ def test_the_bytes_are_those_of_a_package_without_externs(t, five):
 def test_the_support_code_is_shared(t):
     common = import_module("family.common.protobuilders")
     assert t.pb.Message is common.Message and issubclass(t.Bill, t.pb.Message)
-    assert import_module("family.bills.protobuilders.rpc").Metadata
+    assert import_module("family.orders.protobuilders.rpc").Metadata
     with pytest.raises(common.DecodeError):
         t.Payment.from_bytes(b"\xff")
 
