@@ -100,7 +100,7 @@ def config_of(plugin: str, category: str, users: dict[str, list[str]]) -> str | 
     return max(candidates, key=likeness, default=None)
 
 
-def target(label: str) -> str:
+def label_target(label: str) -> str:
     """The full name, file name or extension name that a `:ref:` label stands for."""
     match = LABEL.fullmatch(label)
     if not match:
@@ -113,8 +113,8 @@ def target(label: str) -> str:
     )
 
 
-def title(label: str) -> str:
+def label_title(label: str) -> str:
     """What to show of a label that comes without a title."""
     if LABEL.fullmatch(label):
-        return re.sub(r"^.*?\.v\d\w*\.", "", target(label))
+        return re.sub(r"^.*?\.v\d\w*\.", "", label_target(label))
     return label.rpartition("_")[2] if "-" in label else label

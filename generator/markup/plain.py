@@ -49,11 +49,13 @@ def _laid_out(block: blocks.Block, text: str) -> str:
 def _inline(text: str) -> str:
     parts = []
     for span in inline.spans(text):
-        if span.kind == "code" and span.typed.startswith(("`", "h", "w")):
-            parts.append(span.typed)
+        if span.kind == "code" and span.source.startswith(("`", "h", "w")):
+            parts.append(span.source)  # Backticks and bare addresses stay as typed.
         elif span.kind == "code":
             parts.append(f"`{span.text}`")
-        elif span.target and inline.is_telling(span):
+        elif span.kind in ("em", "strong"):
+            parts.append(span.source.replace(span.text, _inline(span.text)))
+        elif span.hides_target and span.kind != "envoy_label":
             parts.append(f"{span.text} ({span.target})")
         else:
             parts.append(span.text)

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from google.protobuf import descriptor_pb2 as pb
 
-from ..markup.inline import mentions
+from ..markup.inline import reference_targets
 from ..model.index import Index, Use, walk
 from .plugins import Fit, Plugins, Slot
 
@@ -167,7 +167,8 @@ class _Whole:
         named += [name for fit in fits.values() for name in fit.fields]
         for slot in slots.values():
             named += [*slot.holders, *(p.type.full_name for p in slot.plugins)]
-        found = {n: self._find(n, file.package) for n in sorted(mentions(unit.data))}
+        targets = sorted(reference_targets(unit.data))
+        found = {name: self._find(name, file.package) for name in targets}
         return own._replace(
             places=own.places | _only(self._places, named),
             uses=uses,

@@ -11,6 +11,7 @@ _SENTENCE_END = re.compile(r"[.!?](?<!\b\w\.\w\.)(?<!etc\.)(?=\s[^a-z])")
 _MIN_SUMMARY = 20  # More than "Output only." and its like.
 _MAX_SENTENCE = 500  # With the targets of references, which are not shown.
 _MAX_SUMMARY = 240
+_BRACKETS = ("(", ")"), ("[", "]")
 
 
 class Prose:
@@ -45,16 +46,15 @@ class Prose:
 
     def _summary(self, blocks: Sequence[Block]) -> str:
         text = next((b.text for b in blocks if b.kind in ("text", "item")), "")
-        for end in _SENTENCE_END.finditer(text, _MIN_SUMMARY, _MAX_SENTENCE):
-            sentence = text[: end.end()]
-            if _is_whole(sentence):
-                return self._inline(sentence.replace("\n", " "))
+        # With the markup masked, the cut cannot fall inside code, a link or emphasis.
+        masked = "".join("X" * len(s.source) or s.text for s in inline.spans(text))
         text = text.replace("\n", " ")
+        for end in _SENTENCE_END.finditer(masked, _MIN_SUMMARY, _MAX_SENTENCE):
+            before = masked[: end.end()]
+            if all(before.count(a) <= before.count(b) for a, b in _BRACKETS):
+                return self._inline(text[: end.end()])
         if len(text) > _MAX_SENTENCE:
-            text = text[:_MAX_SUMMARY].rsplit(" ", 1)[0]
-            while " " in text and not _is_whole(text):
-                text = text.rsplit(" ", 1)[0]
-            text += " …"
+            text = text[: len(masked[:_MAX_SUMMARY].rsplit(" ", 1)[0])] + " …"
         return self._inline(text)
 
     def _body(self, blocks: Sequence[Block]) -> str:
@@ -86,11 +86,14 @@ class Prose:
                 part = markdown.escape(span.text)
             elif span.kind == "code":
                 part = markdown.code(span.text)
+            elif span.kind in ("em", "strong"):
+                # As HTML, because renderers disagree about where `*` may stand.
+                part = f"<{span.kind}>{self._inline(span.text, in_link)}</{span.kind}>"
             elif in_link:
-                part = markdown.escape(span.typed)
+                part = markdown.escape(span.source)
             else:
                 part = self._link(span)
-            if parts[-1].endswith("!") and span.typed:  # It would make an image.
+            if parts[-1].endswith("!") and span.source:  # It would make an image.
                 parts[-1] = parts[-1][:-1] + "&#33;"
             elif parts[-1].endswith("`") and part.startswith("`"):  # Must not touch.
                 parts.append("<wbr>")
@@ -103,18 +106,10 @@ class Prose:
             return f"[{title}]({markdown.address(span.target)})"
         if span.kind != "path" and (url := self._url_of(span.target)):
             return f"[{title}]({url})"
-        if inline.is_telling(span):
+        if span.hides_target:
             return f"{title} ({markdown.code(span.target)})"
         return title
 
 
 def _blocks(comment: str) -> Sequence[Block]:
     return split(markdown.visible(comment)) if comment else []
-
-
-def _is_whole(text: str) -> bool:
-    """Whether the text ends outside code, parentheses and brackets."""
-    ticks = text.count("`") - text.count("``")
-    return ticks % 2 == 0 and all(
-        text.count(a) <= text.count(b) for a, b in zip("([", ")]", strict=True)
-    )

@@ -57,9 +57,10 @@ PIECES = [
     *["\n", "\n", "\n\n", "\n\n", "\n  ", "\n    ", "\n\t", " ", " ", "  \n"],
     *["\n```\n", "\n~~~\n", "\n# ", "\n- ", "\n  * ", "\n1. ", "\n7) ", "\n===\n"],
     *["\n---\n", "\n> ", "\n| a | b |\n|---|---|\n", "\n!!! note\n", "\n: "],
+    *[" *a", "a* ", " **a", "a** ", " _ab", "ab_ "],
     *["<b>", "</td>", "</code>", "</pre>", "<!--", "-->", "<div>", "<?", "&amp;", "&#"],
     *["<script>document.title='ran'</script>", "<img src=x onerror=alert(1)>"],
-    *["[a](b)", "![a](b)", "\n[a]: b\n", "[^1]", "<http://localhost/>", "[TOC]"],
+    *["[a](b)", "![a](b)", "\n[a]: b\n", "[^1]", "<http://localhost/>", "\n[TOC]\n"],
     *["http://localhost/a_b_", "{{ x }}", "{% raw %}", "{# x", "{: #id }", "{.class}"],
     *['\n--8<-- "mkdocs.yml"\n', "\x00", "\x02", "\x1b", "\u202e"],
 ]
@@ -100,14 +101,14 @@ def comment_blocks(page, i):
 
 
 def _essence(text):
-    """Without what may turn into layout: spaces, bullets and the marks of code."""
+    """Without what may turn into layout: spaces, bullets, backticks and emphasis."""
     text = re.sub("[\x00\x02\x1b\u202e]", lambda c: ascii(c[0])[1:-1], text)
-    return re.sub(r"[\s`*+•<>-]", "", text)
+    return re.sub(r"[\s`*_+•<>-]", "", text)
 
 
 def check_comments_are_text(comments, message_page, enum_page):
     # A site wraps a code block in a `div` and its lines in `span`s.
-    allowed = {"p", "br", "wbr", "ul", "li", "code", "pre", "div", "span", "a"}
+    allowed = "p br wbr ul li code pre div span a em strong".split()
     summaries = message_page.section("Field summary").find("tbody")[0].elements
     values = enum_page.find("tbody")[0].elements
     for i, (comment, summary, value) in enumerate(

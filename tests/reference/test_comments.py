@@ -20,7 +20,6 @@ READINGS = [
         ],
     ),
     ("0: off.\n1: on.", [("p", "0: off.\n1: on.")]),
-    ("Uses *stars*, _lines_ and a - b.", [("p", "Uses *stars*, _lines_ and a - b.")]),
     ("# Title\n\n---\n\n+1", [("p", "# Title"), ("p", "---"), ("p", "+1")]),
     ("3. Third\n9. Ninth", [("p", "3. Third"), ("p", "9. Ninth")]),
     ("A bell\x07 and \u202eback", [("p", r"A bell\x07 and \u202eback")]),
@@ -41,11 +40,14 @@ READINGS = [
         ".. note::\n\n  Mind ``this``.\n\nDone.",
         [("blockquote", "Note\nMind this."), ("p", "Done.")],
     ),
-    ("See :ref:`the\nguide <some_label>`.", [("p", "See the guide.")]),
+    ("See :ref:`the\nguide <some_label>`.", [("p", "See the guide (some_label).")]),
+    ("Its :ref:`age <headers_age>`.", [("p", "Its age (headers_age).")]),
+    ("An :repo:`example <a/b.yaml>`.", [("p", "An example (a/b.yaml).")]),
+    ("A :ref:`rule <envoy_v3_api_msg_a.v3.B>`.", [("p", "A rule (envoy.a.v3.B).")]),
     ("See [it][far.Away], not a[i][j].", [("p", "See it (far.Away), not a[i][j].")]),
     (
         "See :ref:`some_x-header` or :option:`--mode`.",
-        [("p", "See x-header or --mode.")],
+        [("p", "See x-header (some_x-header) or --mode.")],
     ),
     (
         "A [job][Job], or [Digits][Exponent].",
@@ -56,7 +58,10 @@ READINGS = [
     ("Like so::\n\n  x = 1", [("p", "Like so:"), ("pre", "x = 1")]),
     (".. validated-code-block:: yaml\n  :type-name: a.B\n\n  a: 1", [("pre", "a: 1")]),
     (".. _label:\n\n#. One\n#. Two", [("ul", "One\nTwo")]),
-    ("Either:\n\n    see :ref:`this <label>`", [("p", "Either:"), ("p", "see this")]),
+    (
+        "Either:\n\n    see :ref:`this <label>`",
+        [("p", "Either:"), ("p", "see this (label)")],
+    ),
     ("A.\n[#comment: see a[0],\nlater]\nB.\n[#next-free-field: 7]", [("p", "A.\nB.")]),
     ("Old. [#not-implemented-hide:]", [("p", "Not implemented.\nOld.")]),
     ("[#1], [#todo: x], `[#comment: y]`", [("p", "[#1], [#todo: x], [#comment: y]")]),
@@ -77,6 +82,22 @@ ADDRESSES = [
     ("ftp://a.test <mailto:a@a.test> [a](data:,x) www.a.test https://{host}/x", []),
 ]
 
+# A comment, and the tag and text of each emphasis in it.
+EMPHASIS = [
+    ("Will *not* wait (*ever*), _or so_.", ["em not", "em ever", "em or so"]),
+    ("**Note:** it **must not**; ***never***", ["strong Note:", "strong must not", "strong never"]),
+    ("*Only `a*b` and a_b.* Or *[Default]*", ["em Only a*b and a_b.", "em [Default]"]),
+    ("[The *new* way](https://a.test)", ["em new"]),
+]  # fmt: skip
+NOT_EMPHASIS = [
+    "a * b * c, 2*i and 2*j, 8*1024*1024, * * * * *",
+    "/* a remark */ and /** another **/",
+    "projects/*/models/*, *x/* or {name=**} and {path=*}",
+    "*.a.test or a.*, *-b.test or b-*, *a*.txt, '*' or 'a*', \"*step*\"",
+    "*args and **kwargs, char *p, *q",
+    "__init__, _private, _two_words_, _x_ and snake_case_",
+]
+
 # A comment, and its docstring.
 DOCSTRINGS = [
     ("As ``it``\nwas *typed*: a[i][j], http://a.test", None),
@@ -85,6 +106,7 @@ DOCSTRINGS = [
     ("[#extension: a.b]", "Extension name: `a.b`."),
     ("See :ref:`envoy_v3_api_msg_config.route.v3.Route`.", "See `Route`."),
     ("A [Job][a.Job] or [it][a.B].", "A Job or it (a.B)."),
+    ("See **:ref:`it <a_label>`**, *now*.", "See **it (a_label)**, *now*."),
     ("By `RE2 <https://a.test>`_.", "By RE2 (https://a.test)."),
     (
         ".. note::\n\n  Mind.\n\n.. code-block:: yaml\n\n  a: 1",
@@ -112,7 +134,8 @@ def test_random_markup_stays_text():
 
 @pytest.fixture(scope="module")
 def blocks_of():
-    comments = [comment for comment, _ in READINGS + ADDRESSES]
+    comments = [comment for comment, _ in READINGS + ADDRESSES + EMPHASIS]
+    comments += NOT_EMPHASIS
     page = page_for(*comments)
     return lambda comment: samples.comment_blocks(page, comments.index(comment))
 
@@ -128,6 +151,17 @@ def test_only_web_addresses_are_links(blocks_of, comment, expected):
     (paragraph,) = blocks_of(comment)
     assert paragraph.links() == expected
     assert paragraph.find("img", "b") == []
+
+
+@pytest.mark.parametrize(("comment", "expected"), EMPHASIS)
+def test_emphasis_shows_as_emphasis(blocks_of, comment, expected):
+    (paragraph,) = blocks_of(comment)
+    assert [f"{e.tag} {e.text}" for e in paragraph.find("em", "strong")] == expected
+
+
+@pytest.mark.parametrize("comment", NOT_EMPHASIS)
+def test_other_stars_and_underscores_stay_as_typed(blocks_of, comment):
+    assert [block.text for block in blocks_of(comment)] == [comment]
 
 
 def test_docstrings_have_no_raw_markup():
@@ -171,6 +205,7 @@ def test_the_summary_is_the_first_sentence():
         "Output only. The name of the shelf. More.": "Output only. The name of the shelf.",
         "A unit of the weight, e.g. Gram. More.": "A unit of the weight, e.g. Gram.",
         "A sentence that holds `a. B` as code. More.": "A sentence that holds a. B as code.",
+        "A sentence that is *stressed. In* part. More.": "A sentence that is stressed. In part.",
         "No full stop\n\nMore.": "No full stop",
         "word " * 200: "word " * 48 + "…",
     }
