@@ -5,7 +5,7 @@ from ..model.comments import rename_note
 from ..model.index import TypeRef
 from ..model.signatures import THIS, Parameter
 from . import support
-from .choices import fit_lines
+from .any_hints import plugin_facts
 from .layout import SUPPORT, Links, full_name
 from .markdown import escape, literal
 from .members import DEPRECATED, Members, rule_lines, sentences
@@ -55,9 +55,9 @@ class Describer:
     def message(self, message: nodes.Message) -> Type:
         ref, view = message.ref, self._type("message", message)
         facts = rule_lines(message.rules)
-        if fit := self._links.fits.get(ref.full_name):
-            facts += fit_lines(fit, message, self._spell)
-            inside = [f"{self._spell.member_link(f)} (in an `Any`)" for f in fit.fields]
+        if use := self._links.plugin_uses.get(ref.full_name):
+            facts += plugin_facts(use, message, self._spell)
+            inside = [f"{self._spell.member_link(f)} (in an `Any`)" for f in use.fields]
             view = view._replace(used_by=[*inside, *view.used_by])
         return view._replace(
             facts=facts,

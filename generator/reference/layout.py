@@ -12,7 +12,7 @@ from google.protobuf import descriptor_pb2 as pb
 
 from ..markup.inline import reference_targets
 from ..model.index import Index, Use, walk
-from .plugins import Fit, Plugins, Slot
+from .any_types import AnyField, AnyTypes, PluginUse
 
 ROOT = "api-docs"
 INDEX = "README.md"
@@ -63,8 +63,8 @@ class Links(NamedTuple):
     uses: dict[str, list[Use]] = {}  # of this file's types
     mentions: dict[str, str] = {}  # places, by what this file's comments call them
     first_values: dict[str, str] = {}  # of the enums that it uses
-    slots: dict[str, Slot] = {}  # of its fields
-    fits: dict[str, Fit] = {}  # of its messages
+    any_fields: dict[str, AnyField] = {}  # of its fields
+    plugin_uses: dict[str, PluginUse] = {}  # of its messages
 
 
 class Layout(NamedTuple):
@@ -141,7 +141,7 @@ class _Whole:
         self, files: list[pb.FileDescriptorProto], index: Index, links: dict[str, Links]
     ) -> None:
         self._index = index
-        self._plugins = Plugins(files, index)
+        self._any = AnyTypes(files, index)
         self._places = {
             n: url for own in links.values() for n, url in own.places.items()
         }
@@ -154,19 +154,21 @@ class _Whole:
         self._aliases = {
             name: f"{own.folder}/{INDEX}" for name, own in links.items() if own.places
         }
-        self._aliases |= {n: self._places[at] for n, at in self._plugins.homes.items()}
+        self._aliases |= {
+            n: self._places[at] for n, at in self._any.link_targets.items()
+        }
         self._folded = {name.lower(): name for name in index.types}
 
     def share(self, file: pb.FileDescriptorProto, own: Links) -> Links:
         unit = self._index.units[file.name]
         uses = _only(self._index.uses, [t for t in unit.types if t in own.places])
-        slots = _only(self._plugins.slots, own.places)
-        fits = _only(self._plugins.fits, own.places)
+        any_fields = _only(self._any.fields, own.places)
+        plugin_uses = _only(self._any.uses, own.places)
         named = [*unit.types]
         named += [full_name(u.scope, u.name) for of in uses.values() for u in of]
-        named += [name for fit in fits.values() for name in fit.fields]
-        for slot in slots.values():
-            named += [*slot.holders, *(p.type.full_name for p in slot.plugins)]
+        named += [name for use in plugin_uses.values() for name in use.fields]
+        for field in any_fields.values():
+            named += [*field.decided_by, *(p.type.full_name for p in field.plugins)]
         targets = sorted(reference_targets(unit.data))
         found = {name: self._find(name, file.package) for name in targets}
         return own._replace(
@@ -174,8 +176,8 @@ class _Whole:
             uses=uses,
             mentions={name: place for name, place in found.items() if place},
             first_values=_only(self._first_values, unit.types),
-            slots=slots,
-            fits=fits,
+            any_fields=any_fields,
+            plugin_uses=plugin_uses,
         )
 
     def _find(self, name: str, package: str) -> str | None:

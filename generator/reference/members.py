@@ -8,10 +8,9 @@ from ..model.comments import paragraphs, rename_note
 from ..model.index import TypeRef
 from ..model.rule_words import Words
 from ..model.signatures import Method
-from .choices import choices
+from .any_hints import any_hint
 from .layout import Links, member_title
 from .markdown import literal
-from .plugins import ANY
 from .prose import Prose
 from .spelling import Spelling, named, sentence
 from .views import Accessors, Entry, Member
@@ -107,13 +106,13 @@ class Members:
             oneof = self.spell.link(field.oneof, f"{owner.full_name}.{field.oneof}")
             declaration, link = f"{declaration} in oneof {oneof}", f"↳&nbsp;{link}"
         facts = [*rule_lines(field.rules), f"**Default:** {self._default(field)}"]
-        fitting = None
-        if slot := self._links.slots.get(field.full_name):
-            fitting = choices(slot, field, owner, self.spell)
-            url = self.spell.url(field.full_name)
-            summary = sentences(summary, f"[See what fits.]({url})")
-        elif field.value.ref and field.value.ref.full_name == ANY:
-            facts.insert(0, "**Takes:** a message of any type")
+        hint = None
+        if found := self._links.any_fields.get(field.full_name):
+            facts[:0] = [f"**Takes:** {note}" for note in found.notes]
+            hint = any_hint(found, field, owner, self.spell)
+            summary = sentences(
+                summary, f"[See what fits.]({self.spell.url(field.full_name)})"
+            )
         constant = field.number_constant
         number = (
             named(constant, f" = {field.number}"),
@@ -129,7 +128,7 @@ class Members:
             body,
             self._accessors(field, [number]),
             facts,
-            fitting,
+            hint,
         )
 
     def _oneof(self, oneof: nodes.Oneof, owner: TypeRef) -> Member:

@@ -21,7 +21,18 @@ FILES = {
           }
           // [#extension-category: demo.codecs]
           int32 misplaced = 3;
+          // [#extension-category: demo.codecs]
+          Group too_high = 4;
+          // [#extension-category: demo.codecs]
+          map<string, google.protobuf.Any> by_name = 5;
+          string name = 6;
+          google.protobuf.Any untagged = 7;
+          // [#extension-category: demo.codecs]
+          Shared tagged_use = 8;
+          Shared other_use = 9;
         }
+        message Group { Shared shared = 1; }
+        message Shared { google.protobuf.Any typed_config = 1; }
         message Config { string name = 1; google.protobuf.Any typed_config = 2; }
     """,
     "zip.proto": HEAD
@@ -38,6 +49,8 @@ FILES = {
     + """package mods;
         // [#extension: demo.sinks.log]
         message Host {}
+        // [#extension: demo.sinks.later] [#not-implemented-hide:]
+        message Later {}
     """,
     "user.proto": 'syntax = "proto3"; import "zip.proto"; message U { mods.Speed s = 1; }',
 }
@@ -84,6 +97,10 @@ def test_a_field_lists_what_fits_and_each_type_where_it_goes(pages):
     assert offered("host/Host.md", "codecs") == ["Zip demo.codecs.zip"]
     assert offered("host/Host.md", "typed_sink") == ["Host demo.sinks.log"]
     assert offered("host/Host.md", "misplaced") == []
+    assert offered("host/Host.md", "too_high") == []
+    assert offered("host/Shared.md", "typed_config") == ["Host.tagged_use"]
+    assert "may be partial" in pages["host/Host.md"].section("codecs").text
+    assert "Takes" not in pages["host/Host.md"].section("untagged").text
     assert offered("host/Config.md", "typed_config") == ["Zip demo.codecs.zip"]
     assert "host.Host.codecs (in an Any)" in offered("mods/Zip.md", "Used by")
     assert "type.googleapis.com/mods.Zip" in pages["mods/Zip.md"].text
@@ -99,6 +116,17 @@ def test_an_example_tells_classes_of_one_name_apart(pages):
         "    typed_sink=Host(),",
         ")",
     ]
+
+
+def test_an_example_gives_the_extensions_name_only_where_it_belongs(pages):
+    def example(field):
+        (block,) = pages["host/Host.md"].section(field).find("pre")
+        return "".join(block.text.partition("\n\n")[2].split())
+
+    assert example("by_name") == 'Host(by_name={"demo.codecs.zip":Zip()},)'
+    assert example("codecs") == (
+        'Host(codecs=[Config(name="demo.codecs.zip",typed_config=Zip(),)],)'
+    )
 
 
 def test_an_edit_renders_only_the_pages_that_show_it(tmp_path):
