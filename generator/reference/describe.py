@@ -82,9 +82,11 @@ class Describer:
                     parameters=(THIS, Parameter("**fields", kind="keyword")),
                     summary=f"{method.summary} Takes the constructor's keywords.",
                 )
+        names = [message.or_builder]
         if message.base.module != ".":  # A well-known type, with methods of its own.
             base = support.definition(message.base.module[1:], message.base.name)
             methods += base.methods
+            names += [method.name for method in base.methods]
         note = rename_note(message.or_builder, f"{message.proto_name}OrBuilder")
         alias: Entry = (
             named(message.ref.or_builder),
@@ -96,7 +98,7 @@ class Describer:
             "Builder": entries(message.own_builder_methods),
             "Type": [alias],
         }
-        return Accessors("Methods", groups)
+        return Accessors("Methods", groups, " ".join(names))
 
     def extensions(self, file: nodes.File) -> Type:
         heading = f"Extensions in {literal(file.name.rpartition('/')[2])}"

@@ -20,8 +20,8 @@ SUPPORT = "protobuilders.md"
 PACKAGE = "generated"  # in imports, as the output does not depend on its folder
 
 _MAX_NAME = 100
-_NOT_FOLDERS = "readme.md index.html protobuilders.md protobuilders.html site.css"
-_NOT_FOLDERS += " sitemap.xml sitemap.xml.gz"
+_NOT_FOLDERS = "readme.md index.html protobuilders.md protobuilders.html"
+_NOT_FOLDERS += " site.css site.js sitemap.xml sitemap.xml.gz"
 # The names of index pages, and of devices on Windows.
 _NOT_PAGES = "readme index con prn aux nul".split()
 _NOT_PAGES += [f"{port}{n}" for port in ("com", "lpt") for n in range(10)]

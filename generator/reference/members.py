@@ -68,22 +68,31 @@ class Members:
         heading = self.spell.heading(member_title(owner, name), full)
         return heading, self.spell.link(name, full)
 
-    def _accessors(
-        self, member: nodes.Field | nodes.Oneof, on_class: list[Entry]
-    ) -> Accessors:
+    def _accessors(self, member: nodes.Field | nodes.Oneof) -> Accessors:
         """What each does is the same for all fields, so the support page says it."""
         shared = {method.name for method in member.getters}
         writers = [m for m in member.builder_methods if m.name not in shared]
         groups = {
             "Message and builder": self.entries(member.getters, explain=False),
             "Builder": self.entries(writers, explain=False),
-            "Class": on_class,
         }
-        first = named(member.name)
+        first, constants = named(member.name), []
         if isinstance(member, nodes.Field):
             first = self.spell.signature(member.getters[0])
-        count = len(shared) + len(writers) - 1
-        return Accessors(f"{first} and {count} more accessors", groups)
+            constant, wanted = (
+                member.number_constant,
+                f"{member.proto_name.upper()}_FIELD_NUMBER",
+            )
+            groups["Class"] = [
+                (
+                    named(constant, f" = {member.number}"),
+                    sentence(rename_note(constant, wanted)),
+                )
+            ]
+            constants.append(constant)
+        names = [method.name for method in (*member.getters, *writers)]
+        title = f"{first} and {len(names) - 1} more accessors"
+        return Accessors(title, groups, " ".join([*names, *constants]))
 
     def _default(self, field: nodes.Field) -> str:
         ref = field.value.ref
@@ -113,11 +122,6 @@ class Members:
             summary = sentences(
                 summary, f"[See what fits.]({self.spell.url(field.full_name)})"
             )
-        constant = field.number_constant
-        number = (
-            named(constant, f" = {field.number}"),
-            sentence(rename_note(constant, f"{field.proto_name.upper()}_FIELD_NUMBER")),
-        )
         return Member(
             heading,
             link,
@@ -126,7 +130,7 @@ class Members:
             summary,
             declaration,
             body,
-            self._accessors(field, [number]),
+            self._accessors(field),
             facts,
             hint,
         )
@@ -143,7 +147,7 @@ class Members:
             sentences(summary, f"Of these, {words.rules[0]}:"),
             f"{literal(oneof.declaration)} of {', '.join(members)}",
             body,
-            self._accessors(oneof, []),
+            self._accessors(oneof),
             rule_lines(words),
         )
 
@@ -162,7 +166,11 @@ class Members:
             summary,
             f"{self.spell.declaration(field)} extends {self.spell.link(owner, owner)}",
             body,
-            Accessors(named(field.name), {"Class" if scope else "Package": [constant]}),
+            Accessors(
+                named(field.name),
+                {"Class" if scope else "Package": [constant]},
+                field.name,
+            ),
             [*rule_lines(field.rules), f"**Default:** {self._default(field)}"],
         )
 
@@ -188,6 +196,8 @@ class Members:
             summary,
             literal(rpc.declaration),
             body,
-            Accessors(f"{named(rpc.name)} on the clients and servicers", groups),
+            Accessors(
+                f"{named(rpc.name)} on the clients and servicers", groups, rpc.name
+            ),
             [f"**Takes:** {request}", f"**Gives:** {response}"],
         )

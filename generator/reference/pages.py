@@ -110,6 +110,7 @@ def site_index(sections: list[Section]) -> dict[str, str]:
     return {
         f"{ROOT}/{INDEX}": _render("index.md", packages=packages),
         f"{ROOT}/site.css": _render("site.css"),
+        f"{ROOT}/site.js": _render("site.js"),
         "mkdocs.yml": _render("mkdocs.yml", menu=menu(sections)),
     }
 

@@ -12,6 +12,7 @@ class Accessors(NamedTuple):
 
     title: str  # HTML
     groups: dict[str, list[Entry]]  # by what has them
+    search_words: str  # the Python names alone, as signatures would swell the index
 
 
 class Choices(NamedTuple):

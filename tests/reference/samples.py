@@ -47,7 +47,7 @@ CLASHES = {
         f"package{i}.proto": f'syntax = "proto3"; package {name}; message M {{}}'
         for i, name in enumerate(
             "Twin twin notes.md templates search assets README.md index.html protobuilders.md "
-            "site.css sitemap.xml true _private_".split()
+            "site.css site.js sitemap.xml true _private_".split()
         )
     },
 }
