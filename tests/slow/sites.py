@@ -10,6 +10,7 @@ import sys
 import time
 from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 from tests.reference.rendered import parse_html
 from tests.slow.environments import environment
@@ -93,13 +94,22 @@ def served_as_files(site):
     return _server(lambda h, p: [sys.executable, "-m", "http.server", "-b", h, p], site)
 
 
-def browse(server, query, *paths):
+def browse(server, pages, queries, controls=None):
     """What `browse.py` saw. Nothing ran, failed, overflowed or came from elsewhere."""
     assert shutil.which("chromium"), "install chromium"
     script = ROOT / "tests" / "reference" / "browse.py"
+    plan = json.dumps({"pages": pages, "queries": [*queries], "controls": controls})
     with server as address:
-        seen = json.loads(succeed(program("python"), script, address, query, *paths))
+        seen = json.loads(succeed(program("python"), script, address, plan))
     assert seen["elsewhere"] == seen["dialogs"] == seen["errors"] == []
     for path, page in seen["pages"].items():
         assert page["overflow"] == [], path
     return seen
+
+
+def results(seen, query):
+    """The first results of a search, best first, each as `folder/Page#anchor`."""
+    links = map(urlsplit, seen["search"][query]["links"])
+    return [
+        f"{u.path[1:].removesuffix('.html')}#{u.fragment}".rstrip("#") for u in links
+    ]

@@ -1,4 +1,7 @@
-"""The reference of Envoy's API and of Google's, read as Markdown and in Chromium."""
+"""The reference of Envoy's API and of Google's, read as Markdown and in Chromium.
+
+What the pages say fits an `Any` is tried on a real Envoy.
+"""
 
 import ast
 import re
@@ -10,10 +13,12 @@ import yaml
 from google.protobuf import descriptor_pb2, descriptor_pool
 
 from tests.reference.rendered import check_links, follow, read_reference
-from tests.slow.sites import browse, build, served_as_files
+from tests.slow import envoy_server
+from tests.slow.sites import browse, build, results, served_as_files
 from tests.support import generate, succeed, write_files
 
 MANAGER = "envoy.extensions.filters.network.http_connection_manager.v3"
+CORS = "envoy.extensions.filters.http.cors.v3"
 ROUTE_ACTION = "envoy.config.route.v3/RouteAction.md"
 
 RAW = re.compile(
@@ -165,6 +170,114 @@ def test_what_does_not_fit_is_not_offered(envoy):
         "envoy.extensions.transport_sockets.tls.v3/DownstreamTlsContext.md" in sockets
     )
     assert not [path for path in sockets if "Upstream" in path]
+    assert listed(envoy, "envoy.config.bootstrap.v3/Bootstrap.md", "watchdogs") == []
+    actions = listed(
+        envoy, "envoy.config.bootstrap.v3/Watchdog.md", "WatchdogAction.config"
+    )
+    assert actions == [
+        "envoy.extensions.watchdog.profile_action.v3.ProfileActionConfig"
+    ]
+
+
+def listed(reference, path, field):
+    """The full names of the types that a page says fit a field."""
+    lists = [e for e in reference.pages[path].section(field).elements if e.tag == "ul"]
+    links = [link for item in lists[-1:] for link in item.links()]
+    packages = [
+        follow(reference.pages, path, href)[0].split("/")[0] for _, href in links
+    ]
+    return [
+        f"{package}.{name}" for package, (name, _) in zip(packages, links, strict=True)
+    ]
+
+
+def packed(full_name, **fields):
+    return {"@type": f"type.googleapis.com/{full_name}", **fields}
+
+
+def named(value):
+    # No extension has this name, so Envoy can only go by the type.
+    return {"name": "any_name", "typed_config": value}
+
+
+def listener(protocol="TCP", **fields):
+    socket = {"address": "127.0.0.1", "port_value": 0, "protocol": protocol}
+    return {"listeners": [{"address": {"socket_address": socket}, **fields}]}
+
+
+def chain(**fields):
+    return listener(filter_chains=[fields])
+
+
+def manager(**fields):
+    fields = {"stat_prefix": "a", "route_config": {}} | fields
+    return chain(filters=[named(packed(f"{MANAGER}.HttpConnectionManager", **fields))])
+
+
+def cluster(**fields):
+    return {"clusters": [{"name": "a", **fields}]}
+
+
+def listener_filter(value):
+    protocol = "UDP" if ".udp." in value["@type"] else "TCP"
+    return listener(protocol, listener_filters=[named(value)])
+
+
+def per_route(value):
+    # Envoy checks a message's rules before it says that a filter has no such settings.
+    value |= {
+        "BandwidthLimit": {"stat_prefix": "a"},
+        "CsrfPolicy": {"filter_enabled": {"default_value": {}}},
+        "GrpcJsonTranscoder": {"proto_descriptor_bin": ""},
+        "LocalRateLimit": {"stat_prefix": "a"},
+    }.get(value["@type"].rpartition(".")[2], {})
+    return manager(route_config={"typed_per_filter_config": {"any_name": value}})
+
+
+LISTENER, CLUSTER = "envoy.config.listener.v3", "envoy.config.cluster.v3/Cluster.md"
+# A page and a field, the least number of types to list, and resources with a value there.
+PLACES = [
+    (f"{LISTENER}/ListenerFilter.md", "typed_config", 10, listener_filter),
+    (f"{LISTENER}/Filter.md", "typed_config", 24, lambda v: chain(filters=[named(v)])),
+    (f"{LISTENER}/FilterChain.md", "transport_socket", 7, lambda v: chain(transport_socket=named(v))),
+    (f"{MANAGER}/HttpFilter.md", "typed_config", 62, lambda v: manager(http_filters=[named(v)])),
+    ("envoy.config.route.v3/Route.md", "typed_per_filter_config", 32, per_route),
+    ("envoy.config.accesslog.v3/AccessLog.md", "typed_config", 10, lambda v: manager(access_log=[named(v)])),
+    (CLUSTER, "CustomClusterType.typed_config", 6, lambda v: cluster(cluster_type=named(v))),
+    (CLUSTER, "transport_socket", 10, lambda v: cluster(transport_socket=named(v))),
+]  # fmt: skip
+UNREGISTERED = re.compile(
+    r"Didn't find a registered|could not find @type|doesn't support virtual host or route"
+)
+# Envoy compiles these in only on request, and only for Envoy Mobile.
+NOT_IN_THIS_BUILD = {"KillRequest", "EnvoyMobileHttpConnectionManager"}
+
+
+@pytest.mark.parametrize(("path", "field", "count", "resources"), PLACES)
+def test_envoy_takes_each_listed_type(envoy, path, field, count, resources):
+    def is_unregistered(name):
+        verdict = envoy_server.validate({"static_resources": resources(packed(name))})
+        return UNREGISTERED.search(verdict.log)
+
+    names = listed(envoy, path, field)
+    assert len(names) >= count
+    assert is_unregistered("envoy.config.cluster.v3.Cluster.OriginalDstLbConfig")
+    refused = {name.rpartition(".")[2] for name in names if is_unregistered(name)}
+    assert refused <= NOT_IN_THIS_BUILD
+
+
+def test_envoy_reads_protocol_options_under_the_listed_name(envoy):
+    section = envoy.pages[CLUSTER].section("typed_extension_protocol_options")
+    keys = dict(item.text.split() for item in section.find("li"))
+    example = section.find("pre")[0].text
+    assert (
+        f'{{"{keys["TcpProtocolOptions"]}": Tcp' in example and "name=" not in example
+    )
+    # Only if Envoy reads the options does it object that these need TLS.
+    name = "envoy.extensions.upstreams.http.v3.HttpProtocolOptions"
+    options = {keys["HttpProtocolOptions"]: packed(name, auto_config={})}
+    resources = cluster(typed_extension_protocol_options=options)
+    assert "ALPN" in envoy_server.validate({"static_resources": resources}).log
 
 
 def test_the_examples_run(envoy):
@@ -201,6 +314,13 @@ def test_a_tag_that_matters_becomes_words(envoy):
         if isinstance(node, ast.Constant) and "Authorities that" in str(node.value)
     ]
     assert docstrings and all("Not implemented." in text for text in docstrings)
+
+
+def test_emphasis_and_labels_outside_the_package_show(envoy):
+    removal = envoy.pages[CLUSTER].section("ignore_health_on_host_removal")
+    assert [element.text for element in removal.find("em")] == ["not"]
+    agent = envoy.pages[f"{MANAGER}/HttpConnectionManager.md"].section("add_user_agent")
+    assert "user-agent (config_http_conn_man_headers_user-agent)" in agent.text
 
 
 def test_every_reference_to_a_declaration_is_a_link(either):
@@ -270,16 +390,26 @@ def hardest(reference):
     return max(words, key=words.get), max(lines, key=lines.get)
 
 
-def in_a_browser(server, query, *paths):
+def in_a_browser(site, queries, *paths):
     paths = [re.sub(r"README\.md$", "index.md", p)[:-2] + "html" for p in paths]
-    return browse(server, query, *paths)
+    return browse(served_as_files(site), paths, queries)
 
 
 def check_envoys_site(site, *more_pages):
+    best = {
+        "Cluster": "envoy.config.cluster.v3/Cluster",
+        "Route": "envoy.config.route.v3/Route",
+        "RouteAction": "envoy.config.route.v3/RouteAction",
+        "CorsPolicy": f"{CORS}/CorsPolicy",
+        "set_connect_timeout": "envoy.config.cluster.v3/Cluster#connect_timeout",
+    }
     pages = [ROUTE_ACTION, f"{MANAGER}/HttpFilter.md", "README.md", *more_pages]
-    seen = in_a_browser(served_as_files(site), "idle timeout", *pages)
-    wanted = r"/HttpConnectionManager\.html.*#stream_idle_timeout$"
-    assert [url for url in seen["results"][:10] if re.search(wanted, url)]
+    seen = in_a_browser(site, [*best, "idle timeout"], *pages)
+    assert {query: results(seen, query)[0] for query in best} == best
+    # This one is deprecated only by its comment.
+    assert results(seen, "CorsPolicy")[1] == "envoy.config.route.v3/CorsPolicy"
+    wanted = f"{MANAGER}/HttpConnectionManager#stream_idle_timeout"
+    assert wanted in results(seen, "idle timeout")
     folded = seen["pages"][ROUTE_ACTION[:-2] + "html"]["folded"]
     assert len(folded) > 40 and max(folded) < 60  # pixels: a line or two
 
@@ -289,14 +419,14 @@ def test_envoys_site(envoy):
 
 
 def test_a_part_of_envoys_site_by_mkdocs(corpus, tmp_path):
-    package = generate(
-        corpus / "envoy.binpb", "--only", MANAGER, out=tmp_path / "generated"
-    )
+    names = MANAGER, CORS, "envoy.config.cluster.v3.Cluster"
+    only = [f"--only={name}" for name in names]
+    package = generate(corpus / "envoy.binpb", *only, out=tmp_path / "generated")
     check_envoys_site(build("mkdocs", package))
 
 
 def test_googles_site(google):
-    server = served_as_files(build("zensical", google.package))
     pages = "google.cloud.aiplatform.v1/README.md", "google.pubsub.v1/Subscriber.md"
-    seen = in_a_browser(server, "ack deadline seconds", *pages, *hardest(google))
-    assert "ack_deadline_seconds" in seen["heading"]
+    site, query = build("zensical", google.package), "ack deadline seconds"
+    seen = in_a_browser(site, [query], *pages, *hardest(google))
+    assert results(seen, query)[0].endswith("#ack_deadline_seconds")
