@@ -6,12 +6,12 @@ Each imports its renderer when it runs, so that planning loads neither Jinja nor
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
 from .model.index import Package, Unit
-from .reference.layout import Links, Section
+from .reference.layout import FileLinks, PackagePages
 
 Outputs = dict[str, str]
 
 
-def file_outputs(unit: Unit, links: Links | None) -> Outputs:
+def file_outputs(unit: Unit, links: FileLinks | None) -> Outputs:
     """Without `links`, there are no pages."""
     from .model.build import build_file
     from .reference import pages
@@ -48,14 +48,14 @@ def support_code(externs: list[str]) -> Outputs:
 
 
 def package_page(
-    section: Section, files: dict[str, bytes], mentions: dict[str, str]
+    section: PackagePages, files: dict[str, bytes], mentions: dict[str, str]
 ) -> Outputs:
     from .reference import pages
 
     return pages.package_page(section, files, mentions)
 
 
-def site_index(sections: list[Section]) -> Outputs:
+def site_index(sections: list[PackagePages]) -> Outputs:
     from .reference import pages
 
     return pages.site_index(sections)

@@ -64,8 +64,8 @@ def plan(files: list[FileDescriptorProto], options: Options) -> list[Task]:
         facts = job.args, digest(unit.data), digest(unit.rule_options)
         tasks.append(task(len(unit.data), job, facts))
     for section in sections:
-        own = {entry.file: index.units[entry.file].data for entry in section.entries}
-        mentions = {k: v for name in own for k, v in links[name].mentions.items()}
+        own = {p.proto_file: index.units[p.proto_file].data for p in section.pages}
+        mentions = {k: v for name in own for k, v in links[name].references.items()}
         page = partial(jobs.package_page, section, own, mentions)
         weight = sum(map(len, own.values())) // 20
         tasks.append(

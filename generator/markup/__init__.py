@@ -1,1 +1,1 @@
-"""Reads the markup of comments, for docstrings and the reference alike."""
+"""The markup in `.proto` comments, which both docstrings and the reference read."""

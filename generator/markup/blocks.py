@@ -1,7 +1,7 @@
-"""Finds the paragraphs, lists, notes and examples of a comment.
+"""Splits a comment into paragraphs, list items, notes and code blocks.
 
 Comments are plain text, Markdown or reStructuredText, and seldom valid as any of them,
-so this goes by the few habits that all three share.
+so this reads only the few forms that are common in all three.
 """
 
 import functools
@@ -14,31 +14,35 @@ from . import envoy
 _ITEM = re.compile(r"( *)(?:([*+-]|#\.)|\d{1,3}[.)]) +(?=\S)")
 _DIRECTIVE = re.compile(r" *(?:\.\.|--) (?:([a-z-]+) ?::|(note):|_[\w.-]+:$)(.*)")
 _OPTION = re.compile(r" *:([a-z-]+):(?: (.*))?$")
-# What shows that indented lines are prose, and no example.
+# Indented lines are code, unless they hold one of these links or directives.
 _PROSE = re.compile(
     r":ref:`|>`_|\]\[\w+\.[\w.]+\]|\]\(https?://|^ *\.\. [a-z-]+::|\Ahttps?://\S+\s*\Z",
     re.M,
 )
 _FENCE = re.compile(r" *```[\w+-]*$")
 _TABLE_ROW = re.compile(r" *(?:\|.*\||\+[-=+]+\+)$")
-_SHORT_LINE = 50
-_MAX_DEPTH = 4  # of lists and of notes
+_SHORT_LINE = 50  # An author who wraps lines does so later than this column.
+_MAX_DEPTH = 4  # How deep lists and notes may nest.
 
 
 class Block(NamedTuple):
+    """A paragraph, a list item, a code block, or the label that starts a note."""
+
     kind: str  # "text", "item", "code" or "label"
     text: str  # outside code, a newline is a break that the author meant
     depth: int = 0  # of an item in nested lists
     in_note: bool = False
 
 
-@functools.lru_cache(maxsize=1024)  # The stub and then the reference ask.
+@functools.lru_cache(maxsize=1024)  # The stub and the reference split the same comment.
 def split(comment: str) -> tuple[Block, ...]:
+    """The blocks of a comment, in order and without Envoy's tags."""
     lines = envoy.without_tags(comment).expandtabs(4).split("\n")
     return tuple(_split([line.rstrip() for line in lines], 0, False))
 
 
 def has_directive(comment: str) -> bool:
+    """Whether a comment has reStructuredText's `.. name::`, or its `::` before code."""
     return "::\n\n " in comment or any(map(_DIRECTIVE.match, comment.split("\n")))
 
 
@@ -62,7 +66,7 @@ def _split(lines: list[str], level: int, in_note: bool) -> list[Block]:
                 items = items[-_MAX_DEPTH:]
                 text = _join([line[hanging:], *lines[start + 1 : i]])
                 blocks.append(Block("item", text, len(items) - 1, in_note))
-            else:  # Not a list, which would be renumbered.
+            else:  # A numbered line stays text, as Markdown would renumber a list.
                 items = []
                 blocks.append(Block("text", _join(lines[start:i]), 0, in_note))
             continue
@@ -103,7 +107,7 @@ def _directive(
             break
         options[option[1]] = option[2] or ""
     body = _dedent(body[len(options) :])
-    if not name:  # The target of a `:ref:`.
+    if not name:  # `.. _label:` only defines a target for `:ref:`.
         return _split(body, level, in_note)
     if "code" in name:
         return _code([argument, *body] if " " in argument else body)
@@ -150,7 +154,7 @@ def _code(lines: list[str]) -> list[Block]:
 
 
 def _join(lines: list[str]) -> str:
-    """Undoes wrapping, but keeps the break after a line that ends early."""
+    """Joins wrapped lines, but keeps the break after a short line that ends a phrase."""
     previous = lines[0].strip()
     parts = [previous]
     for line in lines[1:]:

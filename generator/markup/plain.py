@@ -1,4 +1,4 @@
-"""A comment without its markup, for a docstring or a tooltip."""
+"""Renders a comment as plain text, for a docstring or a tooltip."""
 
 import functools
 import re
@@ -12,7 +12,7 @@ _MAY_BE_MARKUP = re.compile(r":`|:ref:|\]\s?[\[(]|<http|\.\. |::$", re.M)
 
 @functools.lru_cache(maxsize=256)
 def plain(comment: str) -> str:
-    """A comment that has no markup but code stays as it was typed."""
+    """The comment as plain text. One with no tag, directive or link stays as typed."""
     comment = envoy.without_tags(comment)
     if not _MAY_BE_MARKUP.search(comment):
         return comment
@@ -24,12 +24,12 @@ def plain(comment: str) -> str:
     previous = ""
     for block, text in zip(found, texts, strict=True):
         is_close = previous == "label" or previous == block.kind == "item"
-        parts += ["\n" if is_close else "\n\n", _laid_out(block, text)]
+        parts += ["\n" if is_close else "\n\n", _format_block(block, text)]
         previous = block.kind
     return "".join(parts[1:])
 
 
-def _laid_out(block: blocks.Block, text: str) -> str:
+def _format_block(block: blocks.Block, text: str) -> str:
     if block.kind == "code":
         return textwrap.indent(text, "    ")
     if block.kind == "label":

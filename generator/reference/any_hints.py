@@ -3,29 +3,31 @@
 from ..model import nodes
 from ..model.index import TypeRef
 from .any_types import AnyField, Plugin, PluginUse
+from .formatter import PageFormatter
 from .layout import PACKAGE
-from .spelling import Spelling
-from .views import Choices
+from .views import AnyHint
 
 
 def any_hint(
-    found: AnyField, field: nodes.Field, owner: TypeRef, spell: Spelling
-) -> Choices | None:
+    page: PageFormatter, found: AnyField, field: nodes.Field, owner: TypeRef
+) -> AnyHint | None:
     """The list of what fits a field, with an example."""
     if found.decided_by:
-        links = [spell.member_link(name, short=True) for name in found.decided_by]
+        links = [page.member_link(name, short=True) for name in found.decided_by]
         title = "What fits depends on the field that holds this message, such as"
-        return Choices(title, links)
+        return AnyHint(title, links)
     if not found.example:
         return None
-    items = [f"{spell.link(t.path, t.full_name)} `{name}`" for name, t in found.plugins]
+    items = [f"{page.link(t.path, t.full_name)} `{name}`" for name, t in found.plugins]
     example = _example(found, found.example, field, owner)
-    return Choices("Types known to fit (the list may be partial)", items, example)
+    return AnyHint("Types known to fit (the list may be partial)", items, example)
 
 
-def plugin_facts(use: PluginUse, message: nodes.Message, spell: Spelling) -> list[str]:
+def plugin_facts(
+    page: PageFormatter, use: PluginUse, message: nodes.Message
+) -> list[str]:
     """The lines that say where a message goes, and what to call it there."""
-    fields = ", ".join(spell.member_link(name, short=True) for name in use.fields)
+    fields = ", ".join(page.member_link(name, short=True) for name in use.fields)
     return [
         f"**Goes in:** {fields}",
         *([] if use.name in message.comment else [f"**Extension name:** `{use.name}`"]),

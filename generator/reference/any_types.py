@@ -15,7 +15,7 @@ from ..markup import envoy
 from ..model.comments import Path, text_of
 from ..model.index import Index, TypeRef, walk
 from ..model.scopes import join
-from . import envoy_extensions
+from . import envoy_extensions as rules
 
 _ANY = "google.protobuf.Any"
 
@@ -71,7 +71,7 @@ class AnyTypes:
             if name in self._field_types
             and (found := envoy.extension_categories(comment))
         }
-        for name, category in envoy_extensions.FIELD_CATEGORIES.items():
+        for name, category in rules.FIELD_CATEGORIES.items():
             if name in self._field_types:
                 categories.setdefault(name, [category])
         known = {category for found in categories.values() for category in found}
@@ -79,7 +79,7 @@ class AnyTypes:
         for file, tags in tagged:
             for category, name, message in self._find_plugins(file, tags, known):
                 self.link_targets.setdefault(name, message)
-                name = envoy_extensions.registered_name(name, category, message)
+                name = rules.registered_name(name, category, message)
                 self._plugins[category].add(Plugin(name, index.types[message]))
         for name, found in categories.items():
             for category in found:
@@ -91,31 +91,19 @@ class AnyTypes:
         self, file: pb.FileDescriptorProto, tags: list[tuple[str, str]], known: set[str]
     ) -> Iterator[tuple[str, str, str]]:
         """Each plugin's category, extension name and message."""
-        names = [message.name for message in file.message_type]
-        full_names = {name: join(file.package, name) for name in names}
-        untagged = [
-            n
-            for n in names
-            if not envoy.extension_names(dict(tags).get(full_names[n], ""))
-        ]
-        users = {name: self._users(full_names[name]) for name in untagged}
+        tagged = {owner for owner, comment in tags if envoy.extension_names(comment)}
+        names = [join(file.package, message.name) for message in file.message_type]
+        users = {name: self._users(name) for name in names if name not in tagged}
         for owner, comment in tags:
-            if (
-                envoy.UNIMPLEMENTED_TAG in comment
-                or owner == envoy_extensions.NOT_IN_ANY
-            ):
+            if envoy.UNIMPLEMENTED_TAG in comment or owner == rules.NOT_IN_ANY:
                 continue
             for name in envoy.extension_names(comment):
-                for category in envoy_extensions.categories(name, known):
-                    chosen = envoy_extensions.config_message(name, category, users)
-                    message = owner or full_names.get(chosen or "", "")
-                    if message not in self._messages:
-                        continue
-                    yield category, name, message
-                    if own := envoy_extensions.per_route_message(
-                        name, message, full_names.values()
-                    ):
-                        yield envoy_extensions.PER_ROUTE, name, own
+                for category in rules.categories(name, known):
+                    message = owner or rules.config_message(name, category, users)
+                    if message in self._messages:
+                        yield category, name, message
+                        if own := rules.per_route_message(name, message, names):
+                            yield rules.PER_ROUTE, name, own
 
     def _users(self, name: str) -> list[str]:
         """The other top-level messages of its package that have a message as a field."""
@@ -139,7 +127,7 @@ class AnyTypes:
         plugins = sorted(
             {p for category in categories for p in self._plugins[category]}
         )
-        notes = [*filter(None, map(envoy_extensions.CATEGORY_NOTES.get, categories))]
+        notes = [*filter(None, map(rules.CATEGORY_NOTES.get, categories))]
         # An `Any` further down may be for anything, so a list here would mislead.
         if not any_name or not (plugins or notes):
             return
@@ -158,7 +146,7 @@ class AnyTypes:
 
     def _example_rank(self, plugin: Plugin) -> tuple[bool, int, int]:
         """An example sets no fields, which is likeliest to be valid where there are few."""
-        is_rare = bool(envoy_extensions.SPECIAL_BUILDS.fullmatch(plugin.name))
+        is_rare = bool(rules.SPECIAL_BUILDS.fullmatch(plugin.name))
         size = len(self._messages[plugin.type.full_name].field)
         return is_rare or plugin.type.deprecated, size, len(plugin.name)
 

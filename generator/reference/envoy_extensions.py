@@ -76,10 +76,8 @@ def registered_name(extension: str, category: str, message: str) -> str:
     return message if category == "envoy.upstream_options" else extension
 
 
-def config_message(
-    extension: str, category: str, users: dict[str, list[str]]
-) -> str | None:
-    """The message that a tag at the top of a file stands for.
+def config_message(extension: str, category: str, users: dict[str, list[str]]) -> str:
+    """The full name of the message that a tag at the top of a file stands for, if any.
 
     `users` has the file's messages, each with the messages that have it as a field.
     """
@@ -87,18 +85,15 @@ def config_message(
     exact = extension.rpartition(".")[2].replace("_", "")
     other_side = {"upstream": "Downstream", "downstream": "Upstream"}
     unwanted = other_side.get(category.rpartition(".")[2])
-    candidates = [
-        name
-        for name, holders in users.items()
-        if name.lower() == exact or all(map(_PER_ROUTE_MESSAGE.search, holders))
-        if not _PER_ROUTE_MESSAGE.search(name) and not (unwanted and unwanted in name)
-    ]
-
-    def likeness(name: str) -> tuple[bool, bool, int]:
-        shared = words.intersection(map(str.lower, re.findall("[A-Z][a-z]+", name)))
-        return name.lower() == exact, not users[name], len(shared)
-
-    return max(candidates, key=likeness, default=None)
+    scores = {}
+    for full_name, holders in users.items():
+        name = full_name.rpartition(".")[2]
+        if _PER_ROUTE_MESSAGE.search(name) or (unwanted and unwanted in name):
+            continue
+        if name.lower() == exact or all(map(_PER_ROUTE_MESSAGE.search, holders)):
+            shared = words.intersection(map(str.lower, re.findall("[A-Z][a-z]+", name)))
+            scores[full_name] = name.lower() == exact, not holders, len(shared)
+    return max(scores, key=scores.__getitem__, default="")
 
 
 def per_route_message(extension: str, config: str, names: Iterable[str]) -> str | None:

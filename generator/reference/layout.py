@@ -1,7 +1,7 @@
-"""Where everything is in the reference. This is planning: cheap, and without Jinja.
+"""Gives every declaration its page and anchor. This is a part of planning, without Jinja.
 
-Anchors are the ones that a code host and MkDocs both derive from a heading. The two
-number repeated headings differently, so no page repeats one.
+An anchor is the one that both a code host and MkDocs derive from a heading. The two
+number repeated headings differently, so no page repeats a heading.
 """
 
 import re
@@ -12,83 +12,84 @@ from google.protobuf import descriptor_pb2 as pb
 
 from ..markup.inline import reference_targets
 from ..model.index import Index, Use, walk
+from ..model.scopes import join
 from .any_types import AnyField, AnyTypes, PluginUse
 
 ROOT = "api-docs"
 INDEX = "README.md"
 SUPPORT = "protobuilders.md"
-PACKAGE = "generated"  # in imports, as the output does not depend on its folder
+PACKAGE = "generated"  # What imports say, as the output does not depend on its folder.
 
 _MAX_NAME = 100
-_NOT_FOLDERS = "readme.md index.html protobuilders.md protobuilders.html"
-_NOT_FOLDERS += " site.css site.js sitemap.xml sitemap.xml.gz"
+# The files beside the packages' folders, in `api-docs/` or in the built site.
+_RESERVED_FOLDERS = "readme.md index.html protobuilders.md protobuilders.html".split()
+_RESERVED_FOLDERS += "site.css site.js sitemap.xml sitemap.xml.gz".split()
 # The names of index pages, and of devices on Windows.
-_NOT_PAGES = "readme index con prn aux nul".split()
-_NOT_PAGES += [f"{port}{n}" for port in ("com", "lpt") for n in range(10)]
+_RESERVED_PAGES = "readme index con prn aux nul".split()
+_RESERVED_PAGES += [f"{port}{n}" for port in ("com", "lpt") for n in range(10)]
+# The fields of a file that declare pages, with their numbers in descriptor.proto.
+_PAGE_KINDS = {
+    "message": ("message_type", 4),
+    "enum": ("enum_type", 5),
+    "service": ("service", 6),
+}
 
 _T = TypeVar("_T")
-_Declaration = pb.DescriptorProto | pb.EnumDescriptorProto | pb.ServiceDescriptorProto
 
 
-class Entry(NamedTuple):
-    """One page of a package."""
+class Page(NamedTuple):
+    """One page in a package's folder."""
 
     kind: str  # "message", "enum", "service" or "extensions"
     name: str
-    page: str
-    file: str
-    path: tuple[int, ...]  # of its comment in the file's source info
+    file_name: str
+    proto_file: str
+    comment_path: tuple[int, ...]  # in the source info of `proto_file`
     deprecated: bool
 
 
-class Section(NamedTuple):
-    """A package's folder."""
+class PackagePages(NamedTuple):
+    """The folder of one proto package, with its pages."""
 
     proto_name: str
-    path: tuple[str, ...]  # in Python
+    python_path: tuple[str, ...]
     folder: str
-    entries: list[Entry]
+    pages: list[Page]
 
     @property
     def title(self) -> str:
         return self.proto_name or "(no package)"
 
 
-class Links(NamedTuple):
-    """All that one file's pages take from the other files."""
+class FileLinks(NamedTuple):
+    """The addresses on one file's pages, and all else that they take from other files.
+
+    It holds nothing more, so that an edit elsewhere leaves the file's task unchanged.
+    """
 
     folder: str
-    extensions_page: str
-    places: dict[str, str]  # `folder/Page.md#anchor`, by full name
-    uses: dict[str, list[Use]] = {}  # of this file's types
-    mentions: dict[str, str] = {}  # places, by what this file's comments call them
-    first_values: dict[str, str] = {}  # of the enums that it uses
-    any_fields: dict[str, AnyField] = {}  # of its fields
-    plugin_uses: dict[str, PluginUse] = {}  # of its messages
+    addresses: dict[str, str]  # `folder/Page.md#anchor`, by full name
+    extensions_page: str = ""
+    first_values: dict[str, str] = {}  # the default of each enum that the file uses
+    uses: dict[str, list[Use]] = {}  # what refers to each of the file's types
+    references: dict[str, str] = {}  # addresses, by the names in the file's comments
+    any_fields: dict[str, AnyField] = {}
+    plugin_uses: dict[str, PluginUse] = {}
 
 
-class Layout(NamedTuple):
-    sections: list[Section]
-    links: dict[str, Links]  # by file name
-
-
-class Names:
-    """Distinct even where case is ignored. No proto name has the suffix's dash."""
+class UniqueNames:
+    """Hands out names that differ even where case is ignored, by adding `-2` and so on."""
 
     def __init__(self, taken: Iterable[str] = ()) -> None:
         self._counts = dict.fromkeys(taken, 1)
 
     def take(self, name: str) -> str:
-        key = name.lower()
-        count = self._counts[key] = self._counts.get(key, 0) + 1
+        # No proto name has a dash, so a numbered name cannot be another's.
+        count = self._counts[name.lower()] = self._counts.get(name.lower(), 0) + 1
         return name if count == 1 else f"{name}-{count}"
 
 
-def full_name(scope: str, name: str) -> str:
-    return f"{scope}.{name}" if scope else name
-
-
-def in_scopes(name: str, scope: str) -> Iterator[str]:
+def candidate_names(name: str, scope: str) -> Iterator[str]:
     """The full names that a name may stand for in a scope, the nearest first."""
     while scope:
         yield f"{scope}.{name}"
@@ -96,172 +97,157 @@ def in_scopes(name: str, scope: str) -> Iterator[str]:
     yield name
 
 
-def relative(place: str | None, folder: str) -> str | None:
-    """The address of a place from a page in `folder`."""
-    if place and place.startswith(f"{folder}/"):
-        return place[len(folder) + 1 :]
-    return place and f"../{place}"
+def relative(address: str | None, folder: str) -> str | None:
+    """An address as a link from a page in `folder`."""
+    if address and address.startswith(f"{folder}/"):
+        return address[len(folder) + 1 :]
+    return address and f"../{address}"
 
 
 def slug(heading: str) -> str:
+    """The anchor of a heading that is made of names."""
     return heading.lower().replace(".", "").replace(" ", "-")
 
 
 def member_title(owner: str, name: str) -> str:
-    """`owner` is a Python path. A nested type's members share a page with others."""
-    if "." in owner:
+    """The heading of a field or RPC. `owner` is the Python path of its message."""
+    if "." in owner:  # A nested type shares its page with others.
         name = f"{owner.rpartition('.')[2]}.{name}"
-    # The site's theme keeps such ids for itself.
+    # The site's theme keeps the anchors that start with `__` for itself.
     return f"Member {name}" if name.startswith("__") else name
 
 
-def lay_out(files: list[pb.FileDescriptorProto], index: Index) -> Layout:
+def lay_out(
+    files: list[pb.FileDescriptorProto], index: Index
+) -> tuple[list[PackagePages], dict[str, FileLinks]]:
+    """The packages that have pages, and each file's links by the file's name."""
     files = sorted(files, key=lambda file: file.name)
-    folders = Names(_NOT_FOLDERS.split())
-    sections: dict[str, tuple[Section, Names]] = {}
-    links: dict[str, Links] = {}
+    folders = UniqueNames(_RESERVED_FOLDERS)
+    packages: dict[str, tuple[PackagePages, UniqueNames]] = {}
+    links: dict[str, FileLinks] = {}
     for file in sorted(files, key=lambda file: file.package):
-        if file.package not in sections:
+        if file.package not in packages:
             folder = folders.take(file.package[:_MAX_NAME].rstrip(".") or "no-package")
-            section = Section(file.package, index.units[file.name].package, folder, [])
-            sections[file.package] = section, Names(_NOT_PAGES)
-        links[file.name] = _place_file(file, index, *sections[file.package])
+            package = PackagePages(
+                file.package, index.units[file.name].package, folder, []
+            )
+            packages[file.package] = package, UniqueNames(_RESERVED_PAGES)
+        links[file.name] = _own_links(file, index, *packages[file.package])
+    for package, _ in packages.values():
+        package.pages.sort(key=lambda page: (page.name.lower(), page.name))
+    return [p for p, _ in packages.values() if p.pages], _cross_link(
+        files, index, links
+    )
 
-    whole = _Whole(files, index, links)
-    links = {file.name: whole.share(file, links[file.name]) for file in files}
-    for section, _ in sections.values():
-        section.entries.sort(key=lambda entry: (entry.name.lower(), entry.name))
-    return Layout([s for s, _ in sections.values() if s.entries], links)
+
+def _own_links(
+    file: pb.FileDescriptorProto,
+    index: Index,
+    package: PackagePages,
+    names: UniqueNames,
+) -> FileLinks:
+    """Adds a file's pages to its package, and gives each declaration its address."""
+    addresses: dict[str, str] = {}
+    anchors: dict[str, UniqueNames] = {}  # by page
+
+    def add_page(stem: str, page: Page) -> str:
+        package.pages.append(
+            page._replace(file_name=f"{names.take(stem[:_MAX_NAME])}.md")
+        )
+        address = f"{package.folder}/{package.pages[-1].file_name}"
+        anchors[address] = UniqueNames([slug(f"{page.kind} {page.name}")])
+        return address
+
+    def add_heading(page: str, name: str, title: str) -> None:
+        addresses[name] = f"{page}#{anchors[page].take(slug(title))}"
+
+    for kind, (field, number) in _PAGE_KINDS.items():
+        for i, proto in enumerate(getattr(file, field)):
+            name = join(file.package, proto.name)
+            title = proto.name if kind == "service" else index.types[name].path
+            entry = Page(
+                kind, title, "", file.name, (number, i), proto.options.deprecated
+            )
+            addresses[name] = add_page(proto.name, entry)
+            for rpc in proto.method if kind == "service" else ():
+                add_heading(
+                    addresses[name], f"{name}.{rpc.name}", member_title("", rpc.name)
+                )
+    first_values = {join(file.package, e.name): e.value[0].name for e in file.enum_type}
+    for name, message in walk(file):
+        ref = index.types[name]
+        page = addresses[ref.top_level]
+        if ref.top_level != name:
+            add_heading(page, name, f"Message {ref.path}")
+        for enum in message.enum_type:
+            nested = index.types[f"{name}.{enum.name}"]
+            add_heading(page, nested.full_name, f"Enum {nested.path}")
+            first_values[nested.full_name] = enum.value[0].name
+        for members in message.field, message.extension, message.oneof_decl:
+            for member in members:
+                add_heading(
+                    page, f"{name}.{member.name}", member_title(ref.path, member.name)
+                )
+    page = ""
+    if file.extension:
+        base = file.name.rpartition("/")[2]
+        stem = "extensions-in-" + re.sub(
+            r"[^A-Za-z0-9]+", "_", base.removesuffix(".proto")
+        )
+        page = add_page(stem, Page("extensions", base, "", file.name, (), False))
+    for member in file.extension:
+        add_heading(
+            page, join(file.package, member.name), member_title("", member.name)
+        )
+    return FileLinks(package.folder, addresses, page, first_values)
 
 
-class _Whole:
-    """What all files offer, from which each takes only what its pages show."""
+def _cross_link(
+    files: list[pb.FileDescriptorProto], index: Index, links: dict[str, FileLinks]
+) -> dict[str, FileLinks]:
+    """Adds to each file's own links what its pages show of the other files."""
+    any_types = AnyTypes(files, index)
+    addresses = {n: a for own in links.values() for n, a in own.addresses.items()}
+    first_values = {n: v for own in links.values() for n, v in own.first_values.items()}
+    # A comment may also name a file, an extension or a category of extensions.
+    others = {n: f"{own.folder}/{INDEX}" for n, own in links.items() if own.addresses}
+    others |= {name: addresses[at] for name, at in any_types.link_targets.items()}
+    by_lower_case = {name.lower(): name for name in index.types}
 
-    def __init__(
-        self, files: list[pb.FileDescriptorProto], index: Index, links: dict[str, Links]
-    ) -> None:
-        self._index = index
-        self._any = AnyTypes(files, index)
-        self._places = {
-            n: url for own in links.values() for n, url in own.places.items()
-        }
-        self._first_values = {
-            name: value
-            for own in links.values()
-            for name, value in own.first_values.items()
-        }
-        # A comment may also refer to a file or to a plugin.
-        self._aliases = {
-            name: f"{own.folder}/{INDEX}" for name, own in links.items() if own.places
-        }
-        self._aliases |= {
-            n: self._places[at] for n, at in self._any.link_targets.items()
-        }
-        self._folded = {name.lower(): name for name in index.types}
+    def resolve(name: str, package: str) -> str | None:
+        owner, _, member = name.rpartition(".")
+        # Sphinx ignores the case of a label.
+        corrected = f"{by_lower_case.get(owner.lower(), owner)}.{member}"
+        for candidate in *candidate_names(name, package), corrected:
+            enum = candidate.rpartition(".")[0]  # An enum's values have no anchors.
+            if address := addresses.get(enum if enum in first_values else candidate):
+                return address
+        return others.get(name)
 
-    def share(self, file: pb.FileDescriptorProto, own: Links) -> Links:
-        unit = self._index.units[file.name]
-        uses = _only(self._index.uses, [t for t in unit.types if t in own.places])
-        any_fields = _only(self._any.fields, own.places)
-        plugin_uses = _only(self._any.uses, own.places)
-        named = [*unit.types]
-        named += [full_name(u.scope, u.name) for of in uses.values() for u in of]
-        named += [name for use in plugin_uses.values() for name in use.fields]
+    def complete(file: pb.FileDescriptorProto, own: FileLinks) -> FileLinks:
+        unit = index.units[file.name]
+        uses = _only(index.uses, [name for name in unit.types if name in own.addresses])
+        any_fields = _only(any_types.fields, own.addresses)
+        plugin_uses = _only(any_types.uses, own.addresses)
+        linked = [
+            *unit.types,
+            *(join(u.scope, u.name) for of in uses.values() for u in of),
+        ]
+        linked += [name for use in plugin_uses.values() for name in use.fields]
         for field in any_fields.values():
-            named += [*field.decided_by, *(p.type.full_name for p in field.plugins)]
+            linked += [*field.decided_by, *(p.type.full_name for p in field.plugins)]
         targets = sorted(reference_targets(unit.data))
-        found = {name: self._find(name, file.package) for name in targets}
         return own._replace(
-            places=own.places | _only(self._places, named),
+            addresses=own.addresses | _only(addresses, linked),
+            first_values=_only(first_values, unit.types),
             uses=uses,
-            mentions={name: place for name, place in found.items() if place},
-            first_values=_only(self._first_values, unit.types),
+            references={n: a for n in targets if (a := resolve(n, file.package))},
             any_fields=any_fields,
             plugin_uses=plugin_uses,
         )
 
-    def _find(self, name: str, package: str) -> str | None:
-        owner, _, member = name.rpartition(".")
-        # Sphinx ignores the case of a label.
-        respelt = f"{self._folded.get(owner.lower(), owner)}.{member}"
-        for candidate in *in_scopes(name, package), respelt:
-            enum = candidate.rpartition(".")[0]  # Its values have no anchors.
-            if place := self._places.get(
-                enum if enum in self._first_values else candidate
-            ):
-                return place
-        return self._aliases.get(name)
+    return {file.name: complete(file, links[file.name]) for file in files}
 
 
 def _only(values: dict[str, _T], names: Iterable[str]) -> dict[str, _T]:
     return {name: values[name] for name in names if name in values} if values else {}
-
-
-class _Page:
-    def __init__(self, url: str, title: str, places: dict[str, str]) -> None:
-        self.url = url
-        self._anchors = Names([slug(title)])
-        self._places = places
-
-    def add(self, scope: str, name: str, title: str) -> None:
-        anchor = self._anchors.take(slug(title))
-        self._places[full_name(scope, name)] = f"{self.url}#{anchor}"
-
-
-def _place_file(
-    file: pb.FileDescriptorProto, index: Index, section: Section, names: Names
-) -> Links:
-    places: dict[str, str] = {}
-
-    def new_page(
-        kind: str, name: str, stem: str, path: tuple[int, ...], old: bool
-    ) -> _Page:
-        page = f"{names.take(stem[:_MAX_NAME])}.md"
-        section.entries.append(Entry(kind, name, page, file.name, path, old))
-        return _Page(f"{section.folder}/{page}", f"{kind} {name}", places)
-
-    pages = {}
-    # The numbers are those of the lists in descriptor.proto.
-    groups: list[tuple[str, int, Iterable[_Declaration]]] = [
-        ("message", 4, file.message_type),
-        ("enum", 5, file.enum_type),
-        ("service", 6, file.service),
-    ]
-    for kind, number, protos in groups:
-        for i, proto in enumerate(protos):
-            name = full_name(file.package, proto.name)
-            title = proto.name if kind == "service" else index.types[name].path
-            deprecated = proto.options.deprecated
-            pages[name] = new_page(kind, title, proto.name, (number, i), deprecated)
-            places[name] = pages[name].url
-    enums = {full_name(file.package, enum.name): enum for enum in file.enum_type}
-    for name, message in walk(file):
-        _place_message(name, message, index, pages[index.types[name].top_level])
-        enums.update((f"{name}.{enum.name}", enum) for enum in message.enum_type)
-    first_values = {name: enum.value[0].name for name, enum in enums.items()}
-    links = Links(section.folder, "", places, first_values=first_values)
-    for service in file.service:
-        name = full_name(file.package, service.name)
-        for method in service.method:
-            pages[name].add(name, method.name, member_title("", method.name))
-    if not file.extension:
-        return links
-    base = file.name.rpartition("/")[2]
-    stem = re.sub(r"[^A-Za-z0-9]+", "_", base.removesuffix(".proto"))
-    page = new_page("extensions", base, f"extensions-in-{stem}", (), False)
-    for extension in file.extension:
-        page.add(file.package, extension.name, member_title("", extension.name))
-    return links._replace(extensions_page=page.url)
-
-
-def _place_message(
-    name: str, message: pb.DescriptorProto, index: Index, page: _Page
-) -> None:
-    ref = index.types[name]
-    if ref.top_level != name:
-        page.add("", name, f"Message {ref.path}")
-    for enum in message.enum_type:
-        page.add(name, enum.name, f"Enum {index.types[f'{name}.{enum.name}'].path}")
-    for fields in message.field, message.extension, message.oneof_decl:
-        for member in fields:
-            page.add(name, member.name, member_title(ref.path, member.name))

@@ -1,4 +1,4 @@
-"""Text as Markdown that a code host and Python-Markdown both show unchanged.
+"""Escapes text as Markdown that a code host and Python-Markdown both show unchanged.
 
 Python-Markdown knows fewer backslash escapes than CommonMark, so the other characters
 become entities. Nothing here emits Jinja, attribute-list or snippet syntax, because
@@ -21,8 +21,8 @@ _NOT_IN_FENCE = re.compile(r"```|~~~|8<|\{[{%#]")
 _BLOCK_MARK = re.compile(r"[#+=:!?/-]|\d+[.)]")
 
 
-def visible(text: str) -> str:
-    """Spells out control characters, and those that reorder text."""
+def escape_controls(text: str) -> str:
+    """Replaces control characters, and those that reorder text, with Python escapes."""
     return _INVISIBLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
@@ -31,11 +31,11 @@ def _escaped(match: re.Match[str]) -> str:
 
 
 def escape(text: str) -> str:
-    """For the middle of a line or a table cell."""
+    """Escapes text for the middle of a line or a table cell."""
     return _SPECIAL.sub(_escaped, text)
 
 
-def start_line(markdown: str) -> str:
+def escape_line_start(markdown: str) -> str:
     """Keeps the start of a line from opening a heading, a list or another block."""
     if match := _BLOCK_MARK.match(markdown):
         mark = match[0]
@@ -43,29 +43,30 @@ def start_line(markdown: str) -> str:
     return markdown
 
 
-def code(text: str) -> str:
-    """One line as code, in a table cell too."""
+def code_span(text: str) -> str:
+    """One printable line as inline code that also works in a table cell."""
     if _NOT_IN_SPAN.search(text):
         return f"<code>{escape(text)}</code>"
     return f"`{text}`"
 
 
-def literal(text: str) -> str:
-    """Any text, such as a file name or a declaration with its default, as code."""
-    return code(visible(text).replace("\n", r"\n"))
+def as_code(text: str) -> str:
+    """Any text, such as a file name or a declaration with its default, as inline code."""
+    return code_span(escape_controls(text).replace("\n", r"\n"))
 
 
-def address(url: str) -> str:
-    """As the destination of a link."""
+def escape_url(url: str) -> str:
+    """Escapes an address for the destination of a link."""
     return quote(url, safe="%/:?#&=@+,;!~").replace("&", "&amp;")
 
 
-def as_html(text: str) -> str:
-    """For inside a block of HTML, where Markdown does not work."""
+def escape_html(text: str) -> str:
+    """Escapes text for a block of HTML, in which Markdown does not work."""
     return html.escape(text, quote=False).replace("{", "&#123;").replace("\n", "&#10;")
 
 
 def code_block(text: str) -> str:
+    """Text as a fenced block, or as HTML if a fence could not hold it safely."""
     if not _NOT_IN_FENCE.search(text):
         return f"```\n{text}\n```"
-    return f"<pre><code>{as_html(text)}</code></pre>"
+    return f"<pre><code>{escape_html(text)}</code></pre>"

@@ -1,40 +1,41 @@
-"""The site's menu. Packages nest, so that a page carries only the branch it is on."""
+"""Writes the site's menu. Packages nest, so that a page need only carry its own branch."""
 
 import json
 from collections.abc import Iterator
 from itertools import groupby
 
-from .layout import INDEX, Section
+from .layout import INDEX, PackagePages
 
-# Every page of a package repeats the package's menu, so that it grows as the square.
+# Each page of a package repeats the package's menu, so their total size grows as the square.
 _MAX_PAGES = 150
 
 
-def menu(sections: list[Section]) -> Iterator[str]:
-    """As the lines of a YAML list."""
-    named = [(section.title.split("."), section) for section in sections]
+def menu_lines(packages: list[PackagePages]) -> Iterator[str]:
+    """The menu as the lines of a YAML list."""
+    named = [(package.title.split("."), package) for package in packages]
     return _branches(sorted(named, key=lambda pair: pair[0]), 0, "")
 
 
 def _branches(
-    sections: list[tuple[list[str], Section]], depth: int, indent: str
+    packages: list[tuple[list[str], PackagePages]], depth: int, indent: str
 ) -> Iterator[str]:
-    for _, pairs in groupby(sections, key=lambda pair: pair[0][depth]):
+    for _, pairs in groupby(packages, key=lambda pair: pair[0][depth]):
         group = list(pairs)
-        (first, section), last = group[0], group[-1][0]
+        (first, package), last = group[0], group[-1][0]
         end = depth + 1
+        # Parts that the whole group shares make one entry, such as `cluster.v3`.
         while end < len(first) and first[: end + 1] == last[: end + 1]:
             end += 1
         yield f"{indent}- {json.dumps('.'.join(first[depth:end]))}:"
         if len(first) == end:
-            yield from (f"{indent}  - {line}" for line in _pages(section))
+            yield from (f"{indent}  - {line}" for line in _pages(package))
             del group[0]
         yield from _branches(group, end, f"{indent}  ")
 
 
-def _pages(section: Section) -> Iterator[str]:
-    yield f"{section.folder}/{INDEX}"
-    for entry in section.entries if len(section.entries) <= _MAX_PAGES else ():
-        # The theme prints a title as HTML, and a file's name may be anything.
-        title = entry.page[:-3] if entry.kind == "extensions" else entry.name
-        yield f"{json.dumps(title)}: {section.folder}/{entry.page}"
+def _pages(package: PackagePages) -> Iterator[str]:
+    yield f"{package.folder}/{INDEX}"
+    for page in package.pages if len(package.pages) <= _MAX_PAGES else ():
+        # The theme prints a title as HTML, and a `.proto` file's name may hold any.
+        title = page.file_name[:-3] if page.kind == "extensions" else page.name
+        yield f"{json.dumps(title)}: {package.folder}/{page.file_name}"

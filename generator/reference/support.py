@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..model.signatures import THIS, Method, Parameter, with_marks
 from ..model.symbols import NONE, verbatim
 from ..resources import RUNTIME
-from .layout import Names, slug
+from .layout import UniqueNames, slug
 
 # Types that signatures name, although nobody has to import them.
 _CLIENTS = "Client AsyncClient Servicer AsyncServicer"
@@ -203,5 +203,5 @@ def topics() -> dict[str, list[str]]:
 
 @functools.cache
 def anchors() -> dict[str, str]:
-    taken = Names(map(slug, _TOPICS))
+    taken = UniqueNames(map(slug, _TOPICS))
     return {n: taken.take(slug(n)) for names in topics().values() for n in names}

@@ -1,70 +1,58 @@
-"""What the templates print. Every string here is Markdown, unless it says otherwise."""
+"""The values that the templates print. A string is Markdown, unless a comment says not."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-Entry = tuple[str, str]
-"""A signature and what it does, both as HTML."""
+SignatureGroups = dict[str, list[tuple[str, str]]]
+"""Signatures, each with what it does, as HTML. A key says which class has them."""
 
 
-class Accessors(NamedTuple):
-    """Folded away until the reader asks."""
+class AccessorList(NamedTuple):
+    """The signatures under a field or a message, which are folded away at first."""
 
     title: str  # HTML
-    groups: dict[str, list[Entry]]  # by what has them
+    groups: SignatureGroups
     search_words: str  # the Python names alone, as signatures would swell the index
 
 
-class Choices(NamedTuple):
-    """What an `Any` may hold."""
+class AnyHint(NamedTuple):
+    """A list of what an `Any` may hold."""
 
     title: str
     items: list[str]
     example: str = ""  # Python
 
 
-class Definition(NamedTuple):
-    """A name of the support code."""
-
-    heading: str
-    code: str  # Python
-    body: str
-    groups: dict[str, list[Entry]]
-
-
-class Member(NamedTuple):
-    """A field, oneof, extension or RPC."""
+class MemberView(NamedTuple):
+    """A field, oneof, extension or RPC: its row in a table, and then its own section."""
 
     heading: str
     link: str
-    type: str
-    number: str
     summary: str
-    declaration: str
     body: str
-    accessors: Accessors
-    facts: Sequence[str]
-    choices: Choices | None = None
+    type: str
+    declaration: str
+    accessors: AccessorList
+    facts: Sequence[str]  # lines such as `**Default:** 0`
+    number: int | str = ""
+    hint: AnyHint | None = None
 
 
-class Type(NamedTuple):
+class TypeView(NamedTuple):
     """A message, enum or service, or the extensions of a file."""
 
     kind: str
     heading: str
-    link: str
-    summary: str
-    body: str
+    summary: str = ""
+    body: str = ""
+    link: str = ""
     facts: Sequence[str] = ()
-    members: Sequence[Member] = ()
-    extensions: Sequence[Member] = ()
-    rows: Sequence[tuple[str, str, str]] = ()  # an enum's values, a service's classes
-    nested: Sequence["Type"] = ()
-    name: str = ""  # plain text, as are the keywords
-    keywords: Sequence[str] = ()
-    methods: Accessors | None = None
+    members: Sequence[MemberView] = ()
+    extensions: Sequence[MemberView] = ()
+    rows: Sequence[tuple[str, ...]] = ()  # an enum's values, or a service's classes
+    nested: Sequence["TypeView"] = ()  # at every depth, parents first
+    name: str = ""  # plain text
+    keywords: Sequence[str] = ()  # the constructor's, as plain text
+    methods: AccessorList | None = None
     is_closed: bool = False
     used_by: Sequence[str] = ()
-
-    def descendants(self) -> list["Type"]:
-        return [t for child in self.nested for t in (child, *child.descendants())]

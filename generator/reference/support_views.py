@@ -1,13 +1,13 @@
-"""Describes what all generated classes share, for the page of the support code."""
+"""Builds the views for `protobuilders.md`, the page of what all generated classes share."""
 
 from ..model.accessors import ACCESSORS, Kind
 from . import support
-from .layout import Links
-from .members import Members
-from .prose import Prose
-from .spelling import numbered
-from .views import Definition, Entry
+from .comment_markdown import CommentRenderer
+from .formatter import PageFormatter, numbered_heading
+from .layout import FileLinks
+from .views import SignatureGroups
 
+# Wider groups come first, so that a row is described in the fewest words.
 _KINDS = {
     ~Kind.ONEOF: "any field",
     Kind.PLAIN | Kind.OPTIONAL | Kind.MESSAGE: "single value",
@@ -21,13 +21,11 @@ _KINDS = {
 }
 
 
-def accessors() -> list[tuple[str, str, str]]:
+def accessor_rows() -> list[tuple[str, str, str]]:
     """Each kind of accessor: its name, the fields that have it, and what it does."""
     rows = []
     for row in ACCESSORS:
-        call = (
-            "" if row.is_property else f"({', '.join(name for name, _ in row.takes)})"
-        )
+        call = "" if row.is_property else f"({', '.join(dict(row.takes))})"
         kinds, words = row.kinds, []
         for kind, word in _KINDS.items():
             if kind in kinds:
@@ -38,19 +36,13 @@ def accessors() -> list[tuple[str, str, str]]:
     return rows
 
 
-def topics() -> dict[str, dict[str, Definition]]:
-    return {
-        topic: {name: _definition(name) for name in names}
-        for topic, names in support.topics().items()
-    }
-
-
-def _definition(name: str) -> Definition:
-    members = Members({}, Links("", "", {}))
+def definition_view(name: str) -> tuple[str, str, str, SignatureGroups]:
+    """A public name's heading, its Python declaration, its docstring and its methods."""
+    page = PageFormatter({}, FileLinks("", {}))
     found = support.definition(support.homes()[name], name)
-    groups: dict[str, list[Entry]] = {"Class": [], "Instance": []}
+    groups: SignatureGroups = {"Class": [], "Instance": []}
     for method in found.methods:
         on_class = method.is_classmethod or method.name.isupper()
-        groups["Class" if on_class else "Instance"] += members.entries([method])
-    body = Prose().summary_and_body(found.doc)[1]
-    return Definition(numbered(name, support.anchors()[name]), found.code, body, groups)
+        groups["Class" if on_class else "Instance"] += page.signatures([method])
+    heading = numbered_heading(name, support.anchors()[name])
+    return heading, found.code, CommentRenderer().body(found.doc), groups

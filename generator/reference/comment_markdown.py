@@ -1,5 +1,6 @@
-"""Users' comments as Markdown. Code and links are the only inline markup."""
+"""Renders users' comments as Markdown, in which all but their known markup is escaped."""
 
+import functools
 import re
 from collections.abc import Callable, Sequence
 
@@ -8,35 +9,29 @@ from ..markup.blocks import Block, split
 from . import markdown
 
 _SENTENCE_END = re.compile(r"[.!?](?<!\b\w\.\w\.)(?<!etc\.)(?=\s[^a-z])")
-_MIN_SUMMARY = 20  # More than "Output only." and its like.
-_MAX_SENTENCE = 500  # With the targets of references, which are not shown.
-_MAX_SUMMARY = 240
+_MIN_SUMMARY = 20  # A sentence as short as "Output only." is no summary by itself.
+_MAX_SENTENCE = 500  # As typed, with the targets of its links.
+_MAX_SUMMARY = 240  # What is kept of a longer sentence.
 _BRACKETS = ("(", ")"), ("[", "]")
 
 
-class Prose:
+class CommentRenderer:
+    """Renders comments. `url_of` finds the address of a name that a comment refers to."""
+
     def __init__(self, url_of: Callable[[str], str | None] = lambda name: None) -> None:
-        """`url_of` finds the declaration that a comment names."""
         self._url_of = url_of
 
-    def summary_and_body(self, comment: str) -> tuple[str, str]:
-        """The first sentence, for a table cell, and all of the comment."""
-        blocks = _blocks(comment)
-        return self._summary(blocks), self._body(blocks)
-
-    def summary(self, comment: str) -> str:
-        return self._summary(_blocks(comment))
-
     def line(self, text: str) -> str:
-        return self._inline(markdown.visible(text).replace("\n", " "))
+        """A phrase that has only inline markup."""
+        return self._inline(markdown.escape_controls(text).replace("\n", " "))
 
     def cell(self, comment: str) -> str:
-        """All of a comment, on one line."""
+        """The whole comment on one line, for a table cell."""
         parts = []
         for kind, text, depth, _ in _blocks(comment):
             if kind == "code":
                 lines = [line.replace(" ", "\xa0") for line in text.split("\n")]
-                parts += [markdown.code(line) if line else "" for line in lines]
+                parts += [markdown.code_span(line) if line else "" for line in lines]
             elif kind == "label":
                 parts.append(f"**{text}**")
             else:
@@ -44,8 +39,11 @@ class Prose:
                 parts.append(bullet + self._inline(text))
         return "<br>".join(parts)
 
-    def _summary(self, blocks: Sequence[Block]) -> str:
-        text = next((b.text for b in blocks if b.kind in ("text", "item")), "")
+    def summary(self, comment: str) -> str:
+        """The comment's first sentence, for a table cell."""
+        text = next(
+            (b.text for b in _blocks(comment) if b.kind in ("text", "item")), ""
+        )
         # With the markup masked, the cut cannot fall inside code, a link or emphasis.
         masked = "".join("X" * len(s.source) or s.text for s in inline.spans(text))
         text = text.replace("\n", " ")
@@ -57,17 +55,18 @@ class Prose:
             text = text[: len(masked[:_MAX_SUMMARY].rsplit(" ", 1)[0])] + " …"
         return self._inline(text)
 
-    def _body(self, blocks: Sequence[Block]) -> str:
+    def body(self, comment: str) -> str:
+        """The whole comment as paragraphs, lists, notes and code blocks."""
         parts = []
         previous = Block("", "")
-        for block in blocks:
+        for block in _blocks(comment):
             kind, text, depth, in_note = block
             if kind == "code":
                 text = markdown.code_block(text)
             elif kind == "label":
                 text = f"**{text}**"
             else:
-                text = markdown.start_line(self._inline(text))
+                text = markdown.escape_line_start(self._inline(text))
                 text = f"{'    ' * depth}- {text}" if kind == "item" else text
             if in_note != previous.in_note or kind == "label":
                 gap = "\n\n"
@@ -85,7 +84,7 @@ class Prose:
             if span.kind == "text":
                 part = markdown.escape(span.text)
             elif span.kind == "code":
-                part = markdown.code(span.text)
+                part = markdown.code_span(span.text)
             elif span.kind in ("em", "strong"):
                 # As HTML, because renderers disagree about where `*` may stand.
                 part = f"<{span.kind}>{self._inline(span.text, in_link)}</{span.kind}>"
@@ -93,23 +92,24 @@ class Prose:
                 part = markdown.escape(span.source)
             else:
                 part = self._link(span)
-            if parts[-1].endswith("!") and span.source:  # It would make an image.
+            if parts[-1].endswith("!") and span.source:  # `![` starts an image.
                 parts[-1] = parts[-1][:-1] + "&#33;"
-            elif parts[-1].endswith("`") and part.startswith("`"):  # Must not touch.
-                parts.append("<wbr>")
+            elif parts[-1].endswith("`") and part.startswith("`"):
+                parts.append("<wbr>")  # Two code spans that touch would read as one.
             parts += [part] if part else []
         return "".join(parts).replace("\n", "<br>")
 
     def _link(self, span: inline.Span) -> str:
         title = self._inline(span.text, in_link=True)
         if span.kind == "web":
-            return f"[{title}]({markdown.address(span.target)})"
+            return f"[{title}]({markdown.escape_url(span.target)})"
         if span.kind != "path" and (url := self._url_of(span.target)):
             return f"[{title}]({url})"
         if span.hides_target:
-            return f"{title} ({markdown.code(span.target)})"
+            return f"{title} ({markdown.code_span(span.target)})"
         return title
 
 
+@functools.lru_cache(maxsize=1)  # The summary and the body are asked for in turn.
 def _blocks(comment: str) -> Sequence[Block]:
-    return split(markdown.visible(comment)) if comment else []
+    return split(markdown.escape_controls(comment)) if comment else []
