@@ -109,10 +109,8 @@ def use_keyboard(page, address, width, query):
     tab_until(page, name="Menu")
     seen["space"] = press(page, "Space")
     seen["escape"] = press(page, "Escape")
-    if (
-        tab_until(page, name="Search")
-        and not page.locator("[name=query]:focus").count()
-    ):
+    tab_until(page, name="Search")
+    if not page.locator("input:focus").count():  # A button, and not the box itself.
         press(page, "Enter")
     page.wait_for_selector("input[type=text]:focus")
     type_query(page, query)

@@ -16,6 +16,8 @@ HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 
 @dataclass
 class Element:
+    """An HTML element, whose children are elements and strings."""
+
     tag: str
     attributes: dict = field(default_factory=dict)
     children: list = field(default_factory=list)

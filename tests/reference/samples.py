@@ -1,4 +1,4 @@
-"""Schemas that are hard on a reference, for the quick tests and the site's."""
+"""Schemas with clashing names and random comments, for the quick and the slow tests."""
 
 import random
 import re
@@ -52,7 +52,7 @@ CLASHES = {
     },
 }
 
-PIECES = [
+MARKUP_PIECES = [
     *"` `` | \\ * ** _ __ ~~ $ # > < & ! [ ] ( ) { } : = - + . \" ' a b1 é".split(),
     *["\n", "\n", "\n\n", "\n\n", "\n  ", "\n    ", "\n\t", " ", " ", "  \n"],
     *["\n```\n", "\n~~~\n", "\n# ", "\n- ", "\n  * ", "\n1. ", "\n7) ", "\n===\n"],
@@ -74,14 +74,16 @@ def awkward_inputs(folder):
 def random_comments(count):
     rng = random.Random(1)
     return [
-        "".join(rng.choices(PIECES, k=rng.randint(1, 14))) + "\n\nEnd."
+        "".join(rng.choices(MARKUP_PIECES, k=rng.randint(1, 14))) + "\n\nEnd."
         for _ in range(count)
     ]
 
 
-def commented(comments):
+def commented(comments, package="notes"):
     """A set in which field `Notes.f<i>` and value `Level.V<i>` have `comments[i]`."""
-    file = pb.FileDescriptorProto(name="notes.proto", package="notes", syntax="proto3")
+    file = pb.FileDescriptorProto(
+        name=f"{package}.proto", package=package, syntax="proto3"
+    )
     message, enum = file.message_type.add(name="Notes"), file.enum_type.add(
         name="Level"
     )
@@ -100,8 +102,8 @@ def comment_blocks(page, i):
     return page.section(f"f{i}").elements[1:-2]
 
 
-def _essence(text):
-    """Without what may turn into layout: spaces, bullets, backticks and emphasis."""
+def _without_layout(text):
+    """The text without what may turn into layout: spaces, bullets, backticks and emphasis."""
     text = re.sub("[\x00\x02\x1b\u202e]", lambda c: ascii(c[0])[1:-1], text)
     return re.sub(r"[\s`*_+•<>-]", "", text)
 
@@ -115,10 +117,12 @@ def check_comments_are_text(comments, message_page, enum_page):
         zip(comments, summaries, values, strict=True)
     ):
         blocks, cell = comment_blocks(message_page, i), value.elements[2]
-        assert _essence("".join(b.text for b in blocks)) == _essence(comment), comment
-        assert _essence(cell.text) == _essence(comment), comment
-        sentence = _essence(summary.elements[3].text)
-        assert sentence in _essence(comment), comment
+        assert _without_layout("".join(b.text for b in blocks)) == _without_layout(
+            comment
+        ), comment
+        assert _without_layout(cell.text) == _without_layout(comment), comment
+        sentence = _without_layout(summary.elements[3].text)
+        assert sentence in _without_layout(comment), comment
         inner = [
             e for part in (*blocks, cell, summary.elements[3]) for e in part.find()
         ]

@@ -4,8 +4,8 @@ import pytest
 
 from generator.inputs import load
 from generator.pipeline import Options, plan
-from tests.reference.rendered import check_links, on_code_host
-from tests.support import write_files
+from tests.reference.rendered import check_links, read_reference
+from tests.support import generate, write_files
 
 HEAD = 'syntax = "proto3"; import "google/protobuf/any.proto";\n'
 FILES = {
@@ -56,20 +56,11 @@ FILES = {
 }
 
 
-def planned(folder, **changes):
-    files = FILES | {f"{name}.proto": text for name, text in changes.items()}
-    return plan(load([write_files(folder, files)]), Options())
-
-
 @pytest.fixture(scope="module")
 def pages(tmp_path_factory):
-    tasks = planned(tmp_path_factory.mktemp("protos"))
-    return {
-        path.removeprefix("api-docs/"): on_code_host(text)
-        for task in tasks
-        for path, text in task.run().items()
-        if path.endswith(".md")
-    }
+    folder = tmp_path_factory.mktemp("across")
+    protos = write_files(folder / "protos", FILES)
+    return read_reference(generate(protos, out=folder / "generated"))
 
 
 def test_references_lead_to_files_that_are_not_imported(pages):
@@ -130,10 +121,16 @@ def test_an_example_gives_the_extensions_name_only_where_it_belongs(pages):
 
 
 def test_an_edit_renders_only_the_pages_that_show_it(tmp_path):
-    old = {task.key for task in planned(tmp_path)}
+    """The command leaves an equal file alone, so only the plan shows what is rendered."""
+
+    def planned(**changes):
+        files = FILES | {f"{name}.proto": text for name, text in changes.items()}
+        return plan(load([write_files(tmp_path, files)]), Options())
+
+    old = {task.key for task in planned()}
 
     def rendered(**changes):
-        tasks = planned(tmp_path, **changes)
+        tasks = planned(**changes)
         return {path for task in tasks if task.key not in old for path in task.run()}
 
     commented = FILES["zip.proto"].replace("enum", "// See [Host][host.Host].\nenum")

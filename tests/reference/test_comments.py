@@ -1,17 +1,18 @@
-"""Comments show as text, and the usual ones read well."""
+"""How comments read on a page and in a docstring, and that none is run as markup."""
 
 import ast
 import inspect
 import re
+from itertools import pairwise
 
 import pytest
 
-from generator.pipeline import Options, generate
 from tests.reference import samples
 from tests.reference.rendered import on_code_host
+from tests.support import generate, write_files
 
 # A comment, and the tag and text of each block that it shows as.
-READINGS = [
+LAYOUTS = [
     (
         "A first paragraph that is long enough to be wrapped by\nits author.\n\nMore.",
         [
@@ -114,33 +115,61 @@ DOCSTRINGS = [
     ),
 ]
 
+# A comment, and its summary in a table.
+SUMMARIES = [
+    ("Output only. The name of the shelf. More.", "Output only. The name of the shelf."),
+    ("A unit of the weight, e.g. Gram. More.", "A unit of the weight, e.g. Gram."),
+    ("A sentence that holds `a. B` as code. More.", "A sentence that holds a. B as code."),
+    ("A sentence that is *stressed. In* part. More.", "A sentence that is stressed. In part."),
+    ("No full stop\n\nMore.", "No full stop"),
+    ("word " * 200, "word " * 48 + "…"),
+]  # fmt: skip
+NESTED_LIST = "Or\n- a\n  - b\n  - c\n- d"
+CODE = "`a|b`, ``x < y``, `{p}_*` and `http://localhost/a_?b=1&c`."
+REFERENCES = "See [the\nlevel][notes.Level] and :ref:`f <notes.Notes.f0>`."
 
-def pages_for(comments):
-    files = generate(samples.commented(comments), Options())
-    return files["api-docs/notes/Notes.md"], files["api-docs/notes/Level.md"]
+COMMENTS = [c for c, _ in LAYOUTS + ADDRESSES + EMPHASIS + DOCSTRINGS + SUMMARIES]
+COMMENTS += [*NOT_EMPHASIS, NESTED_LIST, CODE, REFERENCES]
+RANDOM = samples.random_comments(400)
 
 
-def page_for(*comments):
-    return on_code_host(pages_for(comments)[0])
+@pytest.fixture(scope="module")
+def package(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("comments")
+    sets = {
+        "notes": samples.commented(COMMENTS),
+        "fuzz": samples.commented(RANDOM, "fuzz"),
+    }
+    files = {f"{name}.binpb": value.SerializeToString() for name, value in sets.items()}
+    write_files(folder, files)
+    return generate(*files, out=folder / "generated")
 
 
-def test_random_markup_stays_text():
-    comments = samples.random_comments(400)
-    texts = pages_for(comments)
-    samples.check_comments_are_text(comments, *map(on_code_host, texts))
+@pytest.fixture(scope="module")
+def page(package):
+    return on_code_host((package / "api-docs/notes/Notes.md").read_text("utf-8"))
+
+
+@pytest.fixture(scope="module")
+def blocks_of(page):
+    return lambda comment: samples.comment_blocks(page, COMMENTS.index(comment))
+
+
+@pytest.fixture(scope="module")
+def summary_of(page):
+    cells = page.section("Field summary").find("td")[3::4]
+    return dict(zip(COMMENTS, cells, strict=True)).get
+
+
+def test_random_markup_stays_text(package):
+    paths = [package / f"api-docs/fuzz/{name}.md" for name in ("Notes", "Level")]
+    texts = [path.read_bytes().decode() for path in paths]
+    samples.check_comments_are_text(RANDOM, *map(on_code_host, texts))
     for text in texts:  # Nothing for a site's macros, snippets or attribute lists.
         assert not re.search(r"\{[{%#]|-8<|[\x00-\x09\x0b-\x1f]", text)
 
 
-@pytest.fixture(scope="module")
-def blocks_of():
-    comments = [comment for comment, _ in READINGS + ADDRESSES + EMPHASIS]
-    comments += NOT_EMPHASIS
-    page = page_for(*comments)
-    return lambda comment: samples.comment_blocks(page, comments.index(comment))
-
-
-@pytest.mark.parametrize(("comment", "expected"), READINGS)
+@pytest.mark.parametrize(("comment", "expected"), LAYOUTS)
 def test_layout_is_kept(blocks_of, comment, expected):
     blocks = blocks_of(comment)
     assert [(block.tag, block.text.strip()) for block in blocks] == expected
@@ -164,50 +193,35 @@ def test_other_stars_and_underscores_stay_as_typed(blocks_of, comment):
     assert [block.text for block in blocks_of(comment)] == [comment]
 
 
-def test_docstrings_have_no_raw_markup():
-    files = generate(samples.commented([c for c, _ in DOCSTRINGS]), Options(docs=False))
-    (stub,) = [text for path, text in files.items() if path.endswith("_notes.pyi")]
-    found = [
-        inspect.cleandoc(node.value.value)
-        for cls in ast.parse(stub).body
-        if isinstance(cls, ast.ClassDef) and cls.name == "Level"
-        for node in cls.body[1:]
-        if isinstance(node, ast.Expr)
-    ]
+def test_docstrings_have_no_raw_markup(package):
+    stub = ast.parse((package / "notes/_notes.pyi").read_text("utf-8"))
+    (level,) = [node for node in stub.body if getattr(node, "name", "") == "Level"]
+    docstrings = {
+        ast.unparse(value.targets[0]): inspect.cleandoc(following.value.value)
+        for value, following in pairwise(level.body)
+        if isinstance(value, ast.Assign) and isinstance(following, ast.Expr)
+    }
+    found = [docstrings[f"V{COMMENTS.index(comment)}"] for comment, _ in DOCSTRINGS]
     assert found == [expected or comment for comment, expected in DOCSTRINGS]
 
 
-def test_lists_nest():
-    (outer,) = samples.comment_blocks(page_for("Or\n- a\n  - b\n  - c\n- d"), 0)[1:]
+def test_lists_nest(blocks_of):
+    (outer,) = blocks_of(NESTED_LIST)[1:]
     assert len(outer.elements) == 2
     assert [item.text for item in outer.find("ul")[0].elements] == ["b", "c"]
 
 
-def test_code_shows_as_code():
-    page = page_for("`a|b`, ``x < y``, `{p}_*` and `http://localhost/a_?b=1&c`.")
+def test_code_shows_as_code(blocks_of, summary_of):
     expected = ["a|b", "x < y", "{p}_*", "http://localhost/a_?b=1&c"]
-    (paragraph,) = samples.comment_blocks(page, 0)
-    assert [code.text for code in paragraph.find("code")] == expected
-    cell = page.section("Field summary").find("td")[3]
-    assert [code.text for code in cell.find("code")] == expected
+    for element in *blocks_of(CODE), summary_of(CODE):
+        assert [code.text for code in element.find("code")] == expected
 
 
-def test_references_to_declarations_are_links():
-    page = page_for("See [the\nlevel][notes.Level] and :ref:`f <notes.Notes.f0>`.")
-    assert samples.comment_blocks(page, 0)[0].links() == [
-        ("the level", "Level.md"),
-        ("f", "Notes.md#f0"),
-    ]
+def test_references_to_declarations_are_links(blocks_of):
+    (paragraph,) = blocks_of(REFERENCES)
+    assert paragraph.links() == [("the level", "Level.md"), ("f", "Notes.md#f0")]
 
 
-def test_the_summary_is_the_first_sentence():
-    summaries = {
-        "Output only. The name of the shelf. More.": "Output only. The name of the shelf.",
-        "A unit of the weight, e.g. Gram. More.": "A unit of the weight, e.g. Gram.",
-        "A sentence that holds `a. B` as code. More.": "A sentence that holds a. B as code.",
-        "A sentence that is *stressed. In* part. More.": "A sentence that is stressed. In part.",
-        "No full stop\n\nMore.": "No full stop",
-        "word " * 200: "word " * 48 + "…",
-    }
-    rows = page_for(*summaries).section("Field summary").rows()
-    assert [row[3] for row in rows] == list(summaries.values())
+@pytest.mark.parametrize(("comment", "expected"), SUMMARIES)
+def test_the_summary_is_the_first_sentence(summary_of, comment, expected):
+    assert summary_of(comment).text == expected

@@ -37,6 +37,8 @@ REFERENCES = [
 
 
 class Reference(NamedTuple):
+    """A generated package, its rendered pages, and the descriptors that it came from."""
+
     package: object
     pages: dict
     files: list
@@ -60,7 +62,7 @@ def google(corpus, tmp_path_factory):
 
 
 @pytest.fixture(params=["envoy", "google"])
-def either(request):
+def reference(request):
     return request.getfixturevalue(request.param)
 
 
@@ -91,8 +93,8 @@ def declarations(reference):
                 yield ".".join([file.package, *names]), page, comment
 
 
-def shown(comment):
-    """Without the notes that Envoy's authors keep for themselves."""
+def without_notes(comment):
+    """The comment without the notes that Envoy's authors keep for themselves."""
     return re.sub(r"\[#(comment|next-major-version):[^\]]*\]", "", comment)
 
 
@@ -111,8 +113,8 @@ def page_and_section(reference, field):
     return path, reference.pages[path].section(title)
 
 
-def test_links_resolve(either):
-    check_links(either.pages, by_name=False)  # Comments give links their own titles.
+def test_links_resolve(reference):
+    check_links(reference.pages, by_name=False)  # Comments give links their own titles.
 
 
 def test_each_typed_config_of_real_configs_is_among_those_that_fit(
@@ -292,10 +294,10 @@ def test_the_examples_run(envoy):
     succeed(sys.executable, "examples.py", cwd=folder)
 
 
-def test_no_raw_markup_is_left(either):
-    assert sum(len(RAW.findall(c)) for _, _, c in declarations(either)) > 1000
-    texts = {path: page.text for path, page in either.pages.items()}
-    for path in either.package.rglob("*.py*"):
+def test_no_raw_markup_is_left(reference):
+    assert sum(len(RAW.findall(c)) for _, _, c in declarations(reference)) > 1000
+    texts = {path: page.text for path, page in reference.pages.items()}
+    for path in reference.package.rglob("*.py*"):
         if path.suffix != ".pyc" and "protobuilders" not in path.parts:
             texts[path] = path.read_text("utf-8")
     left = {
@@ -323,20 +325,20 @@ def test_emphasis_and_labels_outside_the_package_show(envoy):
     assert "user-agent (config_http_conn_man_headers_user-agent)" in agent.text
 
 
-def test_every_reference_to_a_declaration_is_a_link(either):
-    found = list(declarations(either))
+def test_every_reference_to_a_declaration_is_a_link(reference):
+    found = list(declarations(reference))
     page_of = {name: page for name, page, _ in found}
     links = {}
     count = 0
     for _, origin, comment in found:
         for pattern, prefix in REFERENCES:
-            for title, name in re.findall(pattern, shown(comment)):
+            for title, name in re.findall(pattern, without_notes(comment)):
                 if prefix + name not in page_of:
                     continue
                 if origin not in links:
                     links[origin] = {
-                        (text, follow(either.pages, origin, href)[0])
-                        for text, href in set(either.pages[origin].links())
+                        (text, follow(reference.pages, origin, href)[0])
+                        for text, href in set(reference.pages[origin].links())
                         if not href.startswith("http")
                     }
                 title = " ".join(title.replace("`", "").split())
@@ -356,16 +358,18 @@ def test_a_package_page_has_its_summaries_links(google):
     assert ("DatasetService.GetDataset", "DatasetService.md#getdataset") in links
 
 
-def test_web_addresses_are_links(either):
+def test_web_addresses_are_links(reference):
     count = 0
-    for _, origin, comment in declarations(either):
+    for _, origin, comment in declarations(reference):
         marked = r"<(https?://[\w./#-]+)>`_|\]\((https?://[\w./#-]+)\)"
         bare = r"^ See (https?://[\w./#-]*[\w/])\.?$"
-        for groups in re.findall(f"{marked}|{bare}", shown(comment), re.M):
-            assert "".join(groups) in {href for _, href in either.pages[origin].links()}
+        for groups in re.findall(f"{marked}|{bare}", without_notes(comment), re.M):
+            assert "".join(groups) in {
+                href for _, href in reference.pages[origin].links()
+            }
             count += 1
     assert count > 200
-    hrefs = {href for page in either.pages.values() for _, href in page.links()}
+    hrefs = {href for page in reference.pages.values() for _, href in page.links()}
     assert {h.partition(":")[0] for h in hrefs if ":" in h} == {"http", "https"}
 
 
@@ -380,7 +384,7 @@ def test_meaning_rules_and_default_come_before_the_accessors(envoy, google):
     assert "Marked: output only" in dataset.section("create_time").text
 
 
-def hardest(reference):
+def widest_pages(reference):
     """The pages with the longest word, and with the longest line of code."""
     words, lines = {}, {}
     for path, page in reference.pages.items():
@@ -415,7 +419,7 @@ def check_envoys_site(site, *more_pages):
 
 
 def test_envoys_site(envoy):
-    check_envoys_site(build("zensical", envoy.package), *hardest(envoy))
+    check_envoys_site(build("zensical", envoy.package), *widest_pages(envoy))
 
 
 def test_a_part_of_envoys_site_by_mkdocs(corpus, tmp_path):
@@ -428,5 +432,5 @@ def test_a_part_of_envoys_site_by_mkdocs(corpus, tmp_path):
 def test_googles_site(google):
     pages = "google.cloud.aiplatform.v1/README.md", "google.pubsub.v1/Subscriber.md"
     site, query = build("zensical", google.package), "ack deadline seconds"
-    seen = in_a_browser(site, [query], *pages, *hardest(google))
+    seen = in_a_browser(site, [query], *pages, *widest_pages(google))
     assert results(seen, query)[0].endswith("#ack_deadline_seconds")
