@@ -101,15 +101,12 @@ def use_keyboard(page, address, width, query):
     resize(page, width)
     page.goto(address)
     seen = {"page": tab_until(page, area="BODY")[:-1]}
-    page.goto(address)
-    tab_until(page, name="Menu")
-    press(page, "Enter")
-    seen["menu"] = tab_until(page, area="article")
-    page.goto(address)
     tab_until(page, name="Menu")
     seen["space"] = press(page, "Space")
     seen["escape"] = press(page, "Escape")
-    tab_until(page, name="Search")
+    press(page, "Enter")
+    seen["menu"] = tab_until(page, area="article")
+    assert press(page, "Shift+Tab")["name"] == "Search"
     if not page.locator("input:focus").count():  # A button, and not the box itself.
         press(page, "Enter")
     page.wait_for_selector("input[type=text]:focus")

@@ -14,7 +14,7 @@ from google.protobuf import descriptor_pb2, descriptor_pool
 
 from tests.reference.rendered import check_links, follow, read_reference
 from tests.slow import envoy_server
-from tests.slow.sites import browse, build, results, served_as_files
+from tests.slow.sites import browse, build, program, results, served_as_files
 from tests.support import generate, succeed, write_files
 
 MANAGER = "envoy.extensions.filters.network.http_connection_manager.v3"
@@ -429,8 +429,16 @@ def test_a_part_of_envoys_site_by_mkdocs(corpus, tmp_path):
     check_envoys_site(build("mkdocs", package))
 
 
-def test_googles_site(google):
+def test_googles_widest_pages_fit_the_window(google, tmp_path):
     pages = "google.cloud.aiplatform.v1/README.md", "google.pubsub.v1/Subscriber.md"
-    site, query = build("zensical", google.package), "ack deadline seconds"
-    seen = in_a_browser(site, [query], *pages, *widest_pages(google))
-    assert results(seen, query)[0].endswith("#ack_deadline_seconds")
+    pages += widest_pages(google)
+    # The whole site takes a minute to build, so the other pages are left out.
+    docs = google.package / "api-docs"
+    kept = "README.md", "site.css", "site.js", *pages
+    files = {f"api-docs/{path}": (docs / path).read_bytes() for path in kept}
+    settings = yaml.safe_load((google.package / "mkdocs.yml").read_text("utf-8"))
+    files["mkdocs.yml"] = yaml.safe_dump(settings | {"site_dir": "site", "nav": None})
+    succeed(program("zensical"), "build", cwd=write_files(tmp_path, files))
+    seen = in_a_browser(tmp_path / "site", ["modify_ack_deadline"], *pages)
+    best = results(seen, "modify_ack_deadline")[0]
+    assert best == "google.pubsub.v1/Subscriber#modifyackdeadline"
