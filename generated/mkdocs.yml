@@ -8,6 +8,7 @@ exclude_docs: "!/templates/"  # MkDocs would leave out a package of that name.
 extra_css: [site.css]
 extra:
   generator: false
+  polyfills: [site.js]  # Unlike extra_javascript, this runs before the theme's own script.
 
 theme:
   name: material
@@ -19,10 +20,14 @@ theme:
     - search.highlight
     - toc.follow
   palette:
+    - media: "(prefers-color-scheme)"  # Follows the system until the reader chooses.
+      toggle: {icon: material/brightness-auto, name: Switch to light mode}
     - media: "(prefers-color-scheme: light)"
       scheme: default
+      toggle: {icon: material/brightness-7, name: Switch to dark mode}
     - media: "(prefers-color-scheme: dark)"
       scheme: slate
+      toggle: {icon: material/brightness-4, name: Follow the system's mode}
 
 plugins:
   - search:
