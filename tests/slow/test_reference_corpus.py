@@ -432,12 +432,14 @@ def test_a_part_of_envoys_site_by_mkdocs(corpus, tmp_path):
 def test_googles_widest_pages_fit_the_window(google, tmp_path):
     pages = "google.cloud.aiplatform.v1/README.md", "google.pubsub.v1/Subscriber.md"
     pages += widest_pages(google)
-    # The whole site takes a minute to build, so the other pages are left out.
+    # The whole site takes a minute to build, so the other pages are left out,
+    # and with them the check of links.
     docs = google.package / "api-docs"
     kept = "README.md", "site.css", "site.js", *pages
     files = {f"api-docs/{path}": (docs / path).read_bytes() for path in kept}
     settings = yaml.safe_load((google.package / "mkdocs.yml").read_text("utf-8"))
-    files["mkdocs.yml"] = yaml.safe_dump(settings | {"site_dir": "site", "nav": None})
+    settings |= {"site_dir": "site", "nav": None, "validation": False}
+    files["mkdocs.yml"] = yaml.safe_dump(settings)
     succeed(program("zensical"), "build", cwd=write_files(tmp_path, files))
     seen = in_a_browser(tmp_path / "site", ["modify_ack_deadline"], *pages)
     best = results(seen, "modify_ack_deadline")[0]
