@@ -6,7 +6,8 @@ import textwrap
 
 from . import blocks, envoy, inline
 
-_WIDTH = 80
+# As many whole words as fit in 80 columns. `textwrap.wrap` takes several times as long.
+_WRAPPED_LINE = re.compile(r"\S(?:.{0,78}\S)?(?!\S)|\S+", re.ASCII)
 _MAY_BE_MARKUP = re.compile(r":`|:ref:|\]\s?[\[(]|<http|\.\. |::$", re.M)
 
 
@@ -36,13 +37,7 @@ def _format_block(block: blocks.Block, text: str) -> str:
         return f"{text}:"
     bullet = "- " if block.kind == "item" else ""
     indent = "  " * block.depth
-    lines = [
-        line
-        for part in text.split("\n")
-        for line in textwrap.wrap(
-            part, _WIDTH, break_long_words=False, break_on_hyphens=False
-        )
-    ]
+    lines = _WRAPPED_LINE.findall(text)
     return indent + bullet + f"\n{indent}{' ' * len(bullet)}".join(lines)
 
 
