@@ -1,4 +1,4 @@
-"""A comment without its markup, for a docstring or a tooltip."""
+"""Renders a comment as plain text, for a docstring or a tooltip."""
 
 import functools
 import re
@@ -6,13 +6,14 @@ import textwrap
 
 from . import blocks, envoy, inline
 
-_WIDTH = 80
+# As many whole words as fit in 80 columns. `textwrap.wrap` takes several times as long.
+_WRAPPED_LINE = re.compile(r"\S(?:.{0,78}\S)?(?!\S)|\S+", re.ASCII)
 _MAY_BE_MARKUP = re.compile(r":`|:ref:|\]\s?[\[(]|<http|\.\. |::$", re.M)
 
 
 @functools.lru_cache(maxsize=256)
 def plain(comment: str) -> str:
-    """A comment that has no markup but code stays as it was typed."""
+    """The comment as plain text. One with no tag, directive or link stays as typed."""
     comment = envoy.without_tags(comment)
     if not _MAY_BE_MARKUP.search(comment):
         return comment
@@ -24,36 +25,32 @@ def plain(comment: str) -> str:
     previous = ""
     for block, text in zip(found, texts, strict=True):
         is_close = previous == "label" or previous == block.kind == "item"
-        parts += ["\n" if is_close else "\n\n", _laid_out(block, text)]
+        parts += ["\n" if is_close else "\n\n", _format_block(block, text)]
         previous = block.kind
     return "".join(parts[1:])
 
 
-def _laid_out(block: blocks.Block, text: str) -> str:
+def _format_block(block: blocks.Block, text: str) -> str:
     if block.kind == "code":
         return textwrap.indent(text, "    ")
     if block.kind == "label":
         return f"{text}:"
     bullet = "- " if block.kind == "item" else ""
     indent = "  " * block.depth
-    lines = [
-        line
-        for part in text.split("\n")
-        for line in textwrap.wrap(
-            part, _WIDTH, break_long_words=False, break_on_hyphens=False
-        )
-    ]
+    lines = _WRAPPED_LINE.findall(text)
     return indent + bullet + f"\n{indent}{' ' * len(bullet)}".join(lines)
 
 
 def _inline(text: str) -> str:
     parts = []
     for span in inline.spans(text):
-        if span.kind == "code" and span.typed.startswith(("`", "h", "w")):
-            parts.append(span.typed)
+        if span.kind == "code" and span.source.startswith(("`", "h", "w")):
+            parts.append(span.source)  # Backticks and bare addresses stay as typed.
         elif span.kind == "code":
             parts.append(f"`{span.text}`")
-        elif span.target and inline.is_telling(span):
+        elif span.kind in ("em", "strong"):
+            parts.append(span.source.replace(span.text, _inline(span.text)))
+        elif span.hides_target and span.kind != "envoy_label":
             parts.append(f"{span.text} ({span.target})")
         else:
             parts.append(span.text)

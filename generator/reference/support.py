@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..model.signatures import THIS, Method, Parameter, with_marks
 from ..model.symbols import NONE, verbatim
 from ..runtime_source import docstring_in, exported, find, public_names
-from .layout import Names, slug
+from .layout import UniqueNames, slug
 
 _CLIENTS = "Client AsyncClient Servicer AsyncServicer"
 # Types that signatures name, although nobody has to import them.
@@ -154,5 +154,5 @@ def topics() -> dict[str, list[str]]:
 
 @functools.cache
 def anchors() -> dict[str, str]:
-    taken = Names(map(slug, _TOPICS))
+    taken = UniqueNames(map(slug, _TOPICS))
     return {n: taken.take(slug(n)) for names in topics().values() for n in names}

@@ -1,4 +1,4 @@
-"""Schemas that are hard on a reference, for the quick tests and the site's."""
+"""Schemas with clashing names and random comments, for the quick and the slow tests."""
 
 import random
 import re
@@ -47,19 +47,20 @@ CLASHES = {
         f"package{i}.proto": f'syntax = "proto3"; package {name}; message M {{}}'
         for i, name in enumerate(
             "Twin twin notes.md templates search assets README.md index.html protobuilders.md "
-            "site.css sitemap.xml true _private_".split()
+            "site.css site.js sitemap.xml true _private_".split()
         )
     },
 }
 
-PIECES = [
+MARKUP_PIECES = [
     *"` `` | \\ * ** _ __ ~~ $ # > < & ! [ ] ( ) { } : = - + . \" ' a b1 é".split(),
     *["\n", "\n", "\n\n", "\n\n", "\n  ", "\n    ", "\n\t", " ", " ", "  \n"],
     *["\n```\n", "\n~~~\n", "\n# ", "\n- ", "\n  * ", "\n1. ", "\n7) ", "\n===\n"],
     *["\n---\n", "\n> ", "\n| a | b |\n|---|---|\n", "\n!!! note\n", "\n: "],
+    *[" *a", "a* ", " **a", "a** ", " _ab", "ab_ "],
     *["<b>", "</td>", "</code>", "</pre>", "<!--", "-->", "<div>", "<?", "&amp;", "&#"],
     *["<script>document.title='ran'</script>", "<img src=x onerror=alert(1)>"],
-    *["[a](b)", "![a](b)", "\n[a]: b\n", "[^1]", "<http://localhost/>", "[TOC]"],
+    *["[a](b)", "![a](b)", "\n[a]: b\n", "[^1]", "<http://localhost/>", "\n[TOC]\n"],
     *["http://localhost/a_b_", "{{ x }}", "{% raw %}", "{# x", "{: #id }", "{.class}"],
     *['\n--8<-- "mkdocs.yml"\n', "\x00", "\x02", "\x1b", "\u202e"],
 ]
@@ -73,14 +74,16 @@ def awkward_inputs(folder):
 def random_comments(count):
     rng = random.Random(1)
     return [
-        "".join(rng.choices(PIECES, k=rng.randint(1, 14))) + "\n\nEnd."
+        "".join(rng.choices(MARKUP_PIECES, k=rng.randint(1, 14))) + "\n\nEnd."
         for _ in range(count)
     ]
 
 
-def commented(comments):
+def commented(comments, package="notes"):
     """A set in which field `Notes.f<i>` and value `Level.V<i>` have `comments[i]`."""
-    file = pb.FileDescriptorProto(name="notes.proto", package="notes", syntax="proto3")
+    file = pb.FileDescriptorProto(
+        name=f"{package}.proto", package=package, syntax="proto3"
+    )
     message, enum = file.message_type.add(name="Notes"), file.enum_type.add(
         name="Level"
     )
@@ -99,25 +102,27 @@ def comment_blocks(page, i):
     return page.section(f"f{i}").elements[1:-2]
 
 
-def _essence(text):
-    """Without what may turn into layout: spaces, bullets and the marks of code."""
+def _without_layout(text):
+    """The text without what may turn into layout: spaces, bullets, backticks and emphasis."""
     text = re.sub("[\x00\x02\x1b\u202e]", lambda c: ascii(c[0])[1:-1], text)
-    return re.sub(r"[\s`*+•<>-]", "", text)
+    return re.sub(r"[\s`*_+•<>-]", "", text)
 
 
 def check_comments_are_text(comments, message_page, enum_page):
     # A site wraps a code block in a `div` and its lines in `span`s.
-    allowed = {"p", "br", "wbr", "ul", "li", "code", "pre", "div", "span", "a"}
+    allowed = "p br wbr ul li code pre div span a em strong".split()
     summaries = message_page.section("Field summary").find("tbody")[0].elements
     values = enum_page.find("tbody")[0].elements
     for i, (comment, summary, value) in enumerate(
         zip(comments, summaries, values, strict=True)
     ):
         blocks, cell = comment_blocks(message_page, i), value.elements[2]
-        assert _essence("".join(b.text for b in blocks)) == _essence(comment), comment
-        assert _essence(cell.text) == _essence(comment), comment
-        sentence = _essence(summary.elements[3].text)
-        assert sentence in _essence(comment), comment
+        assert _without_layout("".join(b.text for b in blocks)) == _without_layout(
+            comment
+        ), comment
+        assert _without_layout(cell.text) == _without_layout(comment), comment
+        sentence = _without_layout(summary.elements[3].text)
+        assert sentence in _without_layout(comment), comment
         inner = [
             e for part in (*blocks, cell, summary.elements[3]) for e in part.find()
         ]

@@ -4,8 +4,8 @@ import pytest
 
 from generator.inputs import load
 from generator.pipeline import Options, plan
-from tests.reference.rendered import check_links, on_code_host
-from tests.support import write_files
+from tests.reference.rendered import check_links, read_reference
+from tests.support import generate, write_files
 
 HEAD = 'syntax = "proto3"; import "google/protobuf/any.proto";\n'
 FILES = {
@@ -21,7 +21,18 @@ FILES = {
           }
           // [#extension-category: demo.codecs]
           int32 misplaced = 3;
+          // [#extension-category: demo.codecs]
+          Group too_high = 4;
+          // [#extension-category: demo.codecs]
+          map<string, google.protobuf.Any> by_name = 5;
+          string name = 6;
+          google.protobuf.Any untagged = 7;
+          // [#extension-category: demo.codecs]
+          Shared tagged_use = 8;
+          Shared other_use = 9;
         }
+        message Group { Shared shared = 1; }
+        message Shared { google.protobuf.Any typed_config = 1; }
         message Config { string name = 1; google.protobuf.Any typed_config = 2; }
     """,
     "zip.proto": HEAD
@@ -38,25 +49,18 @@ FILES = {
     + """package mods;
         // [#extension: demo.sinks.log]
         message Host {}
+        // [#extension: demo.sinks.later] [#not-implemented-hide:]
+        message Later {}
     """,
     "user.proto": 'syntax = "proto3"; import "zip.proto"; message U { mods.Speed s = 1; }',
 }
 
 
-def planned(folder, **changes):
-    files = FILES | {f"{name}.proto": text for name, text in changes.items()}
-    return plan(load([write_files(folder, files)]), Options())
-
-
 @pytest.fixture(scope="module")
 def pages(tmp_path_factory):
-    tasks = planned(tmp_path_factory.mktemp("protos"))
-    return {
-        path.removeprefix("api-docs/"): on_code_host(text)
-        for task in tasks
-        for path, text in task.run().items()
-        if path.endswith(".md")
-    }
+    folder = tmp_path_factory.mktemp("across")
+    protos = write_files(folder / "protos", FILES)
+    return read_reference(generate(protos, out=folder / "generated"))
 
 
 def test_references_lead_to_files_that_are_not_imported(pages):
@@ -84,6 +88,10 @@ def test_a_field_lists_what_fits_and_each_type_where_it_goes(pages):
     assert offered("host/Host.md", "codecs") == ["Zip demo.codecs.zip"]
     assert offered("host/Host.md", "typed_sink") == ["Host demo.sinks.log"]
     assert offered("host/Host.md", "misplaced") == []
+    assert offered("host/Host.md", "too_high") == []
+    assert offered("host/Shared.md", "typed_config") == ["Host.tagged_use"]
+    assert "may be partial" in pages["host/Host.md"].section("codecs").text
+    assert "Takes" not in pages["host/Host.md"].section("untagged").text
     assert offered("host/Config.md", "typed_config") == ["Zip demo.codecs.zip"]
     assert "host.Host.codecs (in an Any)" in offered("mods/Zip.md", "Used by")
     assert "type.googleapis.com/mods.Zip" in pages["mods/Zip.md"].text
@@ -101,11 +109,28 @@ def test_an_example_tells_classes_of_one_name_apart(pages):
     ]
 
 
+def test_an_example_gives_the_extensions_name_only_where_it_belongs(pages):
+    def example(field):
+        (block,) = pages["host/Host.md"].section(field).find("pre")
+        return "".join(block.text.partition("\n\n")[2].split())
+
+    assert example("by_name") == 'Host(by_name={"demo.codecs.zip":Zip()},)'
+    assert example("codecs") == (
+        'Host(codecs=[Config(name="demo.codecs.zip",typed_config=Zip(),)],)'
+    )
+
+
 def test_an_edit_renders_only_the_pages_that_show_it(tmp_path):
-    old = {task.key for task in planned(tmp_path)}
+    """The command leaves an equal file alone, so only the plan shows what is rendered."""
+
+    def planned(**changes):
+        files = FILES | {f"{name}.proto": text for name, text in changes.items()}
+        return plan(load([write_files(tmp_path, files)]), Options())
+
+    old = {task.key for task in planned()}
 
     def rendered(**changes):
-        tasks = planned(tmp_path, **changes)
+        tasks = planned(**changes)
         return {path for task in tasks if task.key not in old for path in task.run()}
 
     commented = FILES["zip.proto"].replace("enum", "// See [Host][host.Host].\nenum")
