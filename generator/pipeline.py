@@ -14,7 +14,7 @@ from pathlib import Path
 
 from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
 
-from . import jobs
+from . import task_functions
 from .errors import InputError
 from .model.borrowed import borrow
 from .model.extern import Extern
@@ -37,9 +37,9 @@ class Task:
 
     key: str  # a digest of all that the output depends on
     weight: int  # the rough cost
-    job: Callable[[], jobs.Outputs]
+    job: Callable[[], task_functions.Outputs]
 
-    def run(self) -> jobs.Outputs:
+    def run(self) -> task_functions.Outputs:
         return self.job()
 
 
@@ -60,7 +60,9 @@ def plan(files: list[FileDescriptorProto], options: Options) -> list[Task]:
     externs = [extern.name for extern in options.externs]
     fingerprint = _fingerprint()
 
-    def task(weight: int, job: partial[jobs.Outputs], facts: object = None) -> Task:
+    def task(
+        weight: int, job: partial[task_functions.Outputs], facts: object = None
+    ) -> Task:
         """`facts` stands in for the job's arguments, in a form with a full `repr`."""
         call = repr((job.func.__name__, facts or job.args)).encode()
         return Task(hashlib.sha256(fingerprint + call).hexdigest(), weight, job)
@@ -72,20 +74,22 @@ def plan(files: list[FileDescriptorProto], options: Options) -> list[Task]:
     sections, links = lay_out(files, index) if options.docs else ([], {})
     tasks = []
     for name, unit in index.units.items():
-        job = partial(jobs.file_outputs, unit, links.get(name), options.config_tools)
+        job = partial(
+            task_functions.file_outputs, unit, links.get(name), options.config_tools
+        )
         facts = job.args, digest(unit.data), digest(unit.rule_options)
         tasks.append(task(len(unit.data), job, facts))
     for section in sections:
         own = {entry.file: index.units[entry.file].data for entry in section.entries}
         mentions = {k: v for name in own for k, v in links[name].mentions.items()}
-        page = partial(jobs.package_page, section, own, mentions)
+        page = partial(task_functions.package_page, section, own, mentions)
         weight = sum(map(len, own.values())) // 20
         tasks.append(
             task(weight, page, (section, mentions, *map(digest, own.values())))
         )
     if options.docs:
-        tasks.append(task(len(links), partial(jobs.site_index, sections)))
-        tasks.append(task(1, partial(jobs.support_page)))
+        tasks.append(task(len(links), partial(task_functions.site_index, sections)))
+        tasks.append(task(1, partial(task_functions.support_page)))
     modules = {
         name: [unit.schema_module, unit.import_path]
         for name, unit in index.units.items()
@@ -102,10 +106,15 @@ def plan(files: list[FileDescriptorProto], options: Options) -> list[Task]:
     services = any(file.service for file in files)
     return [
         *tasks,
-        task(len(index.types), partial(jobs.package_inits, index.packages)),
-        task(len(modules), partial(jobs.schema_tables, tables)),
-        task(1, partial(jobs.support_code, externs, options.config_tools, services)),
-        task(0, partial(jobs.git_attributes)),
+        task(len(index.types), partial(task_functions.package_inits, index.packages)),
+        task(len(modules), partial(task_functions.schema_tables, tables)),
+        task(
+            1,
+            partial(
+                task_functions.support_code, externs, options.config_tools, services
+            ),
+        ),
+        task(0, partial(task_functions.git_attributes)),
     ]
 
 

@@ -1,13 +1,16 @@
 """One run of the `protobuilders` command, from its settings to what it prints."""
 
+import ctypes
+import gc
 import os
-from collections.abc import Callable, Collection, Iterable
+import sys
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
 from .errors import InputError
 from .inputs import load, read_externs
-from .memory import collected_afterwards
 from .model.extern import Extern, externs_by_file
 from .output import naming, report, stamp, update
 from .output.progress import Progress
@@ -23,7 +26,7 @@ def run(settings: Settings, notes: list[str], *, check: bool) -> tuple[int, list
     naming.check_name(out)
     with Progress() as progress:
         progress.status = "Reading schemas"
-        with collected_afterwards():
+        with _gc_paused():
             externs = read_externs(settings.externs, settings.python, out)
             options = Options(
                 settings.docs, settings.only, externs, settings.config_tools
@@ -48,6 +51,21 @@ def run(settings: Settings, notes: list[str], *, check: bool) -> tuple[int, list
     if lines := report.differences(out, changes):
         return 1, lines
     return 0, [f"{out} is up to date ({report.count(len(changes.files), 'file')})."]
+
+
+@contextmanager
+def _gc_paused() -> Iterator[None]:
+    """For work that needs nearly all that it makes until its end, and little after."""
+    gc.disable()
+    try:
+        yield
+        gc.collect(0)
+        gc.freeze()  # What is left stays to the end, in each forked worker too.
+    finally:
+        gc.enable()
+    # glibc keeps what was freed below anything still in use: half of the whole.
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
+        libc.malloc_trim(0)
 
 
 def _load(

@@ -12,7 +12,7 @@ from .configs import Config
 from .data_files.formats import PYTHON, Formats, header, is_python
 from .project import Project, class_name
 from .python_configs.script import Script
-from .python_configs.typecheck import Verdict, typecheck
+from .python_configs.typecheck import TypeCheckResult, typecheck
 from .report import Report, refusing
 from .runtime import Format, runtime_of
 
@@ -31,7 +31,7 @@ class Reader:
         self.project, self.formats, self.report = project, formats, report
         self.named = None if type is None else project.class_in_flag(type)
         """The class that `--type` names."""
-        self._verdicts: dict[str, Verdict] | None = None
+        self._verdicts: dict[str, TypeCheckResult] | None = None
 
     def warn_of_unused_flags(self) -> None:
         if self.formats.other_is_unused:
@@ -45,7 +45,7 @@ class Reader:
 
     def run(self, file: str) -> Script:
         """Raises `InputError`, and runs nothing, if the file has type errors."""
-        verdict = (self._verdicts or {}).get(file, Verdict())
+        verdict = (self._verdicts or {}).get(file, TypeCheckResult())
         for place, text in verdict.warnings:
             self.report.warning(place, text)
         for error in verdict.errors[:-1]:

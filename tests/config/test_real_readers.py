@@ -19,7 +19,7 @@ def notes(cls, text, format):
     """The warnings of a text, and what `check` fails it for."""
     reader = job_reader if cls is Job else extras_reader
     reading = reader.read(cls.DESCRIPTOR, text, format, "c")
-    return [*map(str, reading.warnings)], [*map(str, reading.flaws)]
+    return [*map(str, reading.warnings)], [*map(str, reading.strict_errors)]
 
 
 @pytest.mark.parametrize("zone", ["+99:99", "-24:00", "+01:60"])

@@ -1,8 +1,8 @@
 """Spans and comments, which edits rely on byte for byte."""
 
 import pytest
+from job_pb.protobuilders._editing.keep_comments import find_comments
 from job_pb.protobuilders._files.syntax import parse
-from job_pb.protobuilders._files.syntax.comments import find_comments
 from job_pb.protobuilders._files.syntax.document import entries_in
 
 ENDINGS = [("", "\n"), ("\ufeff", "\r\n")]

@@ -24,8 +24,8 @@ def checked(cls, text):
         reading = read(cls.DESCRIPTOR, text, "text", "c", patch=True)
     except DecodeError as error:
         return str(error)
-    if reading.flaws:
-        return str(reading.flaws[0])
+    if reading.strict_errors:
+        return str(reading.strict_errors[0])
     return cls.from_bytes(reading.raw.SerializePartialToString(), partial=True)
 
 

@@ -38,7 +38,7 @@ _WRAPPER = re.compile(
 
 
 @dataclass
-class Verdict:
+class TypeCheckResult:
     """About one file, and what it imports."""
 
     errors: list[str] = field(default_factory=list)
@@ -57,8 +57,8 @@ class _Folder:
     """What its files ask for."""
 
 
-def typecheck(files: list[str], roots: list[str]) -> dict[str, Verdict]:
-    verdicts = {file: Verdict() for file in files}
+def typecheck(files: list[str], roots: list[str]) -> dict[str, TypeCheckResult]:
+    verdicts = {file: TypeCheckResult() for file in files}
     for batch in _batches(files, roots):
         search = [*(str(folder.path) for folder in batch), *roots]
         modules = _module_names(batch, roots)
@@ -193,7 +193,7 @@ def _assign(
     lines: list[str],
     imports: dict[str, list[str]],
     files: list[str],
-    verdicts: dict[str, Verdict],
+    verdicts: dict[str, TypeCheckResult],
 ) -> None:
     """Gives each file mypy's lines about it, and about what it imports."""
     importers = defaultdict(list)

@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from .._errors import REDACTED
 from .._files import decode
 from .._files.decode import error_messages
-from .._files.decode.locations import DecodedFile, Note
+from .._files.decode.locations import DecodedFile
 from .._files.encode import encode, losses
+from .._files.error_lines import Note
 from .._files.formats import Format, Place, Syntax
 from .._files.replace_file import replace_file
 from .._messages.codecs import message_class
@@ -50,11 +51,11 @@ class DataFile(NamedTuple):
     @property
     def flaws(self) -> Sequence[Note]:
         """Spellings that `load` takes, and the format's own reader refuses."""
-        return self.decoded.flaws if self.decoded else ()
+        return self.decoded.strict_errors if self.decoded else ()
 
     @property
     def has_comments(self) -> bool:
-        from .carry_comments import comments_of
+        from .convert_comments import comments_of
 
         return bool(self.decoded and comments_of(self.decoded))
 
@@ -147,7 +148,7 @@ class Runtime:
         json_names: bool,
     ) -> tuple[bytes, list[tuple[Sequence[int], str]]]:
         """A file with the comments of `source`; and each comment that it has no place for."""
-        from .carry_comments import commented, comments_of
+        from .convert_comments import commented, comments_of
         from .python_comments import commented_source
 
         raw, comments = raw_of(message), []
@@ -235,7 +236,7 @@ class Runtime:
         return secrets.holds_secret(raw_of(message))
 
     def without_secrets(self, message: Message, text: str) -> str:
-        return Secrets(raw_of(message)).hidden(text, Path())
+        return Secrets(raw_of(message)).redact(text, Path())
 
     def names_a_secret(self, cls: type[Message], text: str) -> bool:
         """Whether text of any kind has the name of a redacted field that `cls` can hold."""

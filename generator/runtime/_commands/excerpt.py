@@ -29,7 +29,7 @@ def excerpt(root: RawMessage, path: str, format: Syntax, json_names: bool) -> st
         stored = field.get(owner)
         stored = stored if route.key is None else stored[route.key]
         if not field.message:
-            return _bare(data.one(field, stored))
+            return _bare(data.value(field, stored))
         owner = stored
     losses.refuse_losses(owner, format)
     # JSON and YAML write a wrapper, a `Duration` and the like as a scalar.
@@ -42,7 +42,7 @@ def _collection(raw: RawMessage, field: Field, format: Syntax, json_names: bool)
     """A list or a map. In the text format that is its entries, with names."""
     if format != "text":
         return encode.dump(
-            encode.data_for(format, json_names).whole(field, raw), format
+            encode.data_for(format, json_names).field(field, raw), format
         )
     alone = type(raw)()
     writes.replace(alone, field, field.get(raw))

@@ -7,7 +7,7 @@ from .._operations.to_source import SourceWriter, write_module
 from .._protobuf.types import RawMessage
 from .._reflect.fields import Field, members_of
 from .._reflect.path import Path
-from .carry_comments import DetachedComment, DetachedComments
+from .convert_comments import DetachedComment, DetachedComments
 
 _TOOLS = "type|fmt|yapf|mypy|pyright|pyrefly|ty|ruff|isort|flake8|pylint|pragma"
 _DIRECTIVE = re.compile(rf"(?<=[#;])\s*+(?=(?:{_TOOLS})\s*:|noqa|nosec)", re.IGNORECASE)

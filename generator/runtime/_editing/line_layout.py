@@ -5,7 +5,6 @@ from bisect import bisect_left, bisect_right
 from functools import cached_property
 from typing import Literal, TypeAlias
 
-from .._files.syntax.comments import Comment, find_comments
 from .._files.syntax.document import (
     LINE_END,
     Document,
@@ -17,6 +16,7 @@ from .._files.syntax.document import (
     entries_in,
     resolved,
 )
+from .keep_comments import Comment, find_comments
 
 Layout: TypeAlias = Literal["block", "lines", "inline"]
 """By indentation alone, in brackets over several lines, or on one line."""

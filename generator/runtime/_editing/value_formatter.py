@@ -93,10 +93,10 @@ class ValueFormatter:
     def whole(self, field: Field, raw: RawMessage, json_names: bool) -> object:
         if field.shape == "single":
             return self.one(field, field.get(raw), json_names)
-        return self._data[json_names].whole(field, raw)
+        return self._data[json_names].field(field, raw)
 
     def one(self, field: Field, value: object, json_names: bool) -> object:
-        data = self._data[json_names].one(field, value)
+        data = self._data[json_names].value(field, value)
         if field.message and field.message.full_name == DURATION:
             return re.sub(r"(\.\d*?)0+s", r"\1s", str(data))
         return data

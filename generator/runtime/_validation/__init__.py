@@ -80,10 +80,10 @@ class Checker:
                 # A schema that is moving between dialects states its rules twice.
                 for path, holder, text, rule, quotes in dict.fromkeys(_breaches(node)):
                     if holder.descriptor.full_name not in self._allow:
-                        add(path, secrets.hidden(text, path) if quotes else text, rule)
+                        add(path, secrets.redact(text, path) if quotes else text, rule)
             for policy in self._policies.get(node.name, ()):
                 for path, found in _run(policy, node):
-                    text = secrets.hidden(found.message, node.path)
+                    text = secrets.redact(found.message, node.path)
                     add(secrets.joined(node, path), text, found.rule or policy.name)
         return report
 

@@ -48,7 +48,7 @@ class Secrets:
             (*node.path, *(printable(node.raw, path) if self._fields else path))
         )
 
-    def hidden(self, text: str, subject: Path) -> str:
+    def redact(self, text: str, subject: Path) -> str:
         """`text`, written of the value at `subject`, without the secrets in it."""
         if subject not in self._patterns:
             self._patterns[subject] = self._pattern(subject)

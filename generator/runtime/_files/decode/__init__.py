@@ -15,6 +15,7 @@ from ..._reflect.path import Path
 from ..._reflect.registry import raw_class
 from .. import syntax
 from ..encode.losses import refuse_incomplete
+from ..error_lines import Position
 from ..formats import FORMATS, Format, Syntax, header_of
 from ..syntax.document import (
     BOM,
@@ -22,7 +23,6 @@ from ..syntax.document import (
     TOO_DEEP,
     Entry,
     Malformed,
-    Position,
     Scalar,
     resolved,
 )

@@ -17,9 +17,10 @@ from ..._reflect.registry import (
     type_name,
 )
 from ..._reflect.well_known import NULL_VALUE, VALUE
+from ..error_lines import Note
 from ..syntax.document import Document, Entry, Node, Scalar, resolved
 from . import error_messages
-from .locations import Location, Note
+from .locations import Location
 
 _Level = Literal["error", "missing", "flaw", "warning"]
 

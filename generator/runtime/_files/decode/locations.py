@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from ..._protobuf.types import MessageDescriptor, RawMessage
 from ..._reflect.fields import Field
-from ..._reflect.path import At, Path, Step, with_path
-from ..syntax.document import Document, Entry, Mapping, Position, Scalar, Sequence
+from ..._reflect.path import At, Path, Step
+from ..error_lines import Note, Position
+from ..syntax.document import Document, Entry, Mapping, Scalar, Sequence
 
 
 class Location:
@@ -87,26 +88,13 @@ class Location:
         return location
 
 
-class Note(NamedTuple):
-    place: Position
-    path: Path
-    cause: str
-
-    @property
-    def with_path(self) -> str:
-        return with_path(self.path, self.cause)
-
-    def __str__(self) -> str:
-        return f"{self.place.line}:{self.place.column}: {self.with_path}"
-
-
 class DecodedFile(NamedTuple):
     raw: RawMessage
     document: Document
     root: Location
     warnings: list[Note]
     """What other readers may refuse or read differently."""
-    flaws: list[Note]
+    strict_errors: list[Note]
     """What `load` takes, and the format's own reader refuses."""
 
     def place(self, path: Path) -> Position:

@@ -45,17 +45,17 @@ class JsonData:
         if name == well_known.ANY:
             return self._packed(raw) if raw.type_url else {}
         if name != well_known.VALUE:  # A wrapper, a Struct or a ListValue.
-            return self.whole(field_of(descriptor.fields[0]), raw)
+            return self.field(field_of(descriptor.fields[0]), raw)
         member = raw.WhichOneof("kind") or "null_value"
         value = getattr(raw, member)
         if member == "number_value" and value.is_integer() and abs(value) <= _EXACT:
             return value if repr(value) == "-0.0" else int(value)
-        return self.one(field_of(descriptor.fields_by_name[member]), value)
+        return self.value(field_of(descriptor.fields_by_name[member]), value)
 
     def _fields(self, raw: RawMessage) -> dict[str, object]:
         plans = [self._plans[descriptor] for descriptor, _ in raw.ListFields()]
         plans.sort(key=itemgetter(0))
-        return {key: self.whole(field, raw) for _, key, field in plans}
+        return {key: self.field(field, raw) for _, key, field in plans}
 
     def _packed(self, raw: RawMessage) -> dict[str, object]:
         payload = open_any(raw)
@@ -63,18 +63,18 @@ class JsonData:
             return {"@type": raw.type_url, "value": self.message(payload)}
         return {"@type": raw.type_url, **self._fields(payload)}
 
-    def whole(self, field: Field, raw: RawMessage) -> object:
+    def field(self, field: Field, raw: RawMessage) -> object:
         """A field of `raw`, set or not."""
         if field.shape == "single":
-            return self.one(field, field.get(raw))
+            return self.value(field, field.get(raw))
         if field.shape == "list":
-            return [self.one(field, item) for item in field.get(raw)[:]]
+            return [self.value(field, item) for item in field.get(raw)[:]]
         return {
-            key if isinstance(key, str) else str(key).lower(): self.one(field, item)
+            key if isinstance(key, str) else str(key).lower(): self.value(field, item)
             for key, item in field.items(raw)
         }
 
-    def one(self, field: Field, value: object) -> object:
+    def value(self, field: Field, value: object) -> object:
         """A singular field's stored value, an element, or a map's value."""
         if field.message:
             return self.message(cast(RawMessage, value))

@@ -12,6 +12,7 @@ from typing import ClassVar, Literal, NamedTuple, TypeAlias
 from ..._loading import cached_property
 from ..._protobuf.binary import MAX_DEPTH as MAX_DEPTH
 from ..._protobuf.binary import TOO_DEEP as TOO_DEEP
+from ..error_lines import Position
 from ..formats import Syntax
 
 
@@ -115,13 +116,6 @@ def entries_in(node: Node | None) -> Iterator[Entry]:
 BOM = "\ufeff"
 LINE_END = re.compile(r"\r\n?|\n")
 MAX_LEVELS = 2 * MAX_DEPTH + 10  # A list of messages takes two for each level.
-
-
-class Position(NamedTuple):
-    """Counted from 1, in characters."""
-
-    line: int
-    column: int
 
 
 class Malformed(Exception):

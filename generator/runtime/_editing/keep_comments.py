@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from typing import Literal, NamedTuple, TypeAlias
 
-from .document import Document, Entry, entries_in
+from .._files.syntax.document import Document, Entry, entries_in
 
 _Position: TypeAlias = (
     Literal["above", "beside"] | Literal["apart", "below", "inside", "header"]

@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from .._editing import edited, new_indices
+from .._editing.keep_comments import Comment
 from .._editing.line_layout import LineLayout, Splices
 from .._files import decode, encode
 from .._files.decode.locations import DecodedFile, Location
+from .._files.error_lines import Position
 from .._files.formats import Format
-from .._files.syntax.comments import Comment
-from .._files.syntax.document import Entry, Ignored, Position
+from .._files.syntax.document import Entry, Ignored
 from .._protobuf.types import RawMessage
 from .._reflect.path import Path
 from .._reflect.well_known import STRINGS, WRAPPERS
