@@ -1,4 +1,8 @@
-"""Edits a file's text so that it holds another message, and changes nothing else."""
+"""Edits a file in place, for `set` and `save(keep_comments=True)`.
+
+`planner` compares the old and new messages, `editor` changes the text, the formatters
+write new values, and `keep_comments` says which comments go with an entry.
+"""
 
 from collections.abc import Iterator, Mapping
 
@@ -7,7 +11,8 @@ from .._errors import DecodeError, UninitializedError, located
 from .._files import decode, encode
 from .._files.decode.locations import DecodedFile, Location
 from .._files.encode import losses
-from .._files.syntax.document import Malformed, Scalar
+from .._files.error_lines import SourceError
+from .._files.syntax.document import Scalar
 from .._protobuf.types import RawMessage
 from .._reflect.path import Path, with_path
 from .editor import Editor
@@ -15,14 +20,14 @@ from .line_layout import LineLayout
 from .planner import Elements, Planner
 from .text_formatter import TextFormatter
 from .value_formatter import ValueFormatter
-from .yaml_anchors import harmed_alias
+from .yaml_anchors import alias_error
 from .yaml_formatter import YamlFormatter
 
-_SPELLINGS = {"json": ValueFormatter, "text": TextFormatter, "yaml": YamlFormatter}
+_FORMATTERS = {"json": ValueFormatter, "text": TextFormatter, "yaml": YamlFormatter}
 
 
 def edited(
-    reading: DecodedFile,
+    decoded: DecodedFile,
     raw: RawMessage,
     file: str,
     *,
@@ -30,20 +35,20 @@ def edited(
     explicit: Mapping[Path, bool] | None = None,
     elements: Elements | None = None,
 ) -> bytes:
-    """The file's new contents, which read as `raw`; or else a `ValueError`.
+    """Returns the file's bytes changed to hold `raw`, or raises `ValueError`.
 
-    `json_names` decides only where the file shows no preference. `explicit` says, of
-    fields that end up zero or empty, whether to spell that out or to leave them out.
-    `elements` says which element became which, in the lists where that is known.
+    `json_names` applies only where the file shows no preference. `explicit` says whether
+    to write out or remove a field that becomes zero or empty. `elements` says which old
+    element of a list became which new one, where that is known.
     """
-    document = reading.document
+    document = decoded.document
     try:
         losses.refuse_losses(raw, document.format)
         if document.format == "json" and not document.root:
             return encode.encode(raw, "json", json_names=json_names)
-        text = _checked(reading, raw, json_names, explicit or {}, elements or {})
+        text = _verified_text(decoded, raw, json_names, explicit or {}, elements or {})
         return encode.within_limit(raw, document.format, text.encode())
-    except Malformed as error:
+    except SourceError as error:
         line, column = error.place
         cause = f"cannot edit it in place: {error.cause}"
         raise ValueError(f"{file}:{line}:{column}: {cause}") from None
@@ -53,57 +58,57 @@ def edited(
         raise located(file, error) from None
 
 
-def new_indices(reading: DecodedFile, raw: RawMessage) -> dict[Location, int | None]:
-    """Where in `raw` the elements of changed lists are; `None` if they are gone."""
-    spelling = _SPELLINGS[reading.document.format](LineLayout(reading.document))
-    planner = Planner(reading, spelling, False, {}, {})
+def new_indices(decoded: DecodedFile, raw: RawMessage) -> dict[Location, int | None]:
+    """Returns the new index of each element of a changed list; `None` if removed."""
+    formatter = _FORMATTERS[decoded.document.format](LineLayout(decoded.document))
+    planner = Planner(decoded, formatter, False, {}, {})
     planner.plan(raw)
     return planner.indices
 
 
-def _checked(
-    reading: DecodedFile,
+def _verified_text(
+    decoded: DecodedFile,
     raw: RawMessage,
     json_names: bool,
     explicit: Mapping[Path, bool],
     elements: Elements,
 ) -> str:
-    """Nothing counts on the plan being right: its result is read again."""
-    document, sheet, wrong = reading.document, LineLayout(reading.document), None
+    """Edits the text, and accepts the result only if it reads back as `raw`."""
+    document, lines, mismatch = decoded.document, LineLayout(decoded.document), None
     for cautious in (False, True):
-        spelling = _SPELLINGS[document.format](sheet, cautious=cautious)
-        planner = Planner(reading, spelling, json_names, explicit, elements)
+        formatter = _FORMATTERS[document.format](lines, cautious=cautious)
+        planner = Planner(decoded, formatter, json_names, explicit, elements)
         editor = planner.plan(raw)
-        if planner.refusal:
-            raise planner.refusal
-        for text in _texts(editor):
-            if text == document.text and not changes(reading.raw, raw):
+        if planner.error:
+            raise planner.error
+        for text in _candidate_texts(editor):
+            if text == document.text and not changes(decoded.raw, raw):
                 return text
             try:
                 again = decode.read(
-                    type(raw).DESCRIPTOR, text, document.format, "", thorough=False
+                    type(raw).DESCRIPTOR, text, document.format, "", details=False
                 )
             except (DecodeError, UninitializedError):
                 continue
             if not (differences := changes(again.raw, raw)):
                 return text
-            wrong = reading.root.nearest(Path.parse_start(differences[0].path)[0])
-    if error := harmed_alias(editor, wrong):
+            mismatch = decoded.root.nearest(Path.parse_start(differences[0].path)[0])
+    if error := alias_error(editor, mismatch):
         raise error
     cause = "the way that it is written does not allow this change"
-    if not wrong:
-        raise document.malformed(document.start, cause)
-    raise Malformed(reading.place(wrong.path), with_path(wrong.path, cause))
+    if not mismatch:
+        raise document.error_at(document.start, cause)
+    raise SourceError(decoded.place(mismatch.path), with_path(mismatch.path, cause))
 
 
-def _texts(editor: Editor) -> Iterator[str]:
-    """A file without a last line end stays so, unless that changes a block scalar."""
-    sheet = editor.sheet
-    text = editor.result(0, len(sheet.text))
-    if sheet.is_unended:
+def _candidate_texts(editor: Editor) -> Iterator[str]:
+    """Yields the edited text, first without a final newline if the file had none."""
+    lines = editor.lines
+    text = editor.result(0, len(lines.text))
+    if lines.lacks_final_newline:
         yield text.removesuffix("\n").removesuffix("\r")
     yield text
-    last = next(reversed(sheet.places), sheet.root).value
-    if sheet.is_unended and isinstance(last, Scalar) and last.style == "block":
-        editor.insert(last.start + 1, "-")  # It is no longer the end of the file.
-        yield editor.result(0, len(sheet.text))
+    last = next(reversed(lines.slots), lines.root).value
+    if lines.lacks_final_newline and isinstance(last, Scalar) and last.style == "block":
+        editor.insert(last.start + 1, "-")  # `|-` drops the newline that was added.
+        yield editor.result(0, len(lines.text))

@@ -1,183 +1,195 @@
-"""Takes entries out of a collection and puts others in, with separators and comments."""
+"""Removes and inserts the entries of one collection, with separators and comments."""
 
 from itertools import pairwise
 from typing import NamedTuple
 
-from .._files.syntax.document import Entry, Mapping
-from .line_layout import Splices, entries_of
-from .value_formatter import Pair, Site, ValueFormatter
+from .._files.syntax.document import Entry, Mapping, entries_of
+from .line_layout import Splices
+from .value_formatter import Pair, Placement, ValueFormatter
 
 
-class Moved(NamedTuple):
-    """An entry that is to be written elsewhere, and the changes to it."""
+class MovedEntry(NamedTuple):
+    """An entry that moves within its list, with the changes to its own text."""
 
     entry: Entry
     changes: Splices
 
 
 class CollectionEditor:
-    """The entries of one collection, which has some."""
+    """Edits a non-empty list or mapping."""
 
-    def __init__(self, out: Splices, spelling: ValueFormatter, owner: Entry) -> None:
-        self.out, self.spelling, self.owner = out, spelling, owner
-        self.sheet = sheet = out.sheet
+    def __init__(self, out: Splices, formatter: ValueFormatter, owner: Entry) -> None:
+        self.out, self.formatter, self.owner = out, formatter, owner
+        self.lines = lines = out.lines
+        self.comments = formatter.comments
         self.entries = entries = entries_of(owner.value)
-        self.layout = sheet.layout(owner.value)
+        self.layout = lines.layout(owner.value)
         self.is_mapping = isinstance(owner.value, Mapping)
-        self.mark = "" if self.layout == "block" else ","
-        self.needs_marks = sheet.document.format != "text" or not self.is_mapping
-        if not self.needs_marks:
-            mark = sheet.mark(entries[0])
-            self.mark = sheet.text[mark] if mark else ""
-        self.has_last_mark = sheet.mark(entries[-1]) is not None
-        leader = next((e for e in entries if sheet.leads(e.start)), entries[0])
-        self.indent = "" if self.layout == "inline" else sheet.column(leader.start)
+        self.separator = "" if self.layout == "block" else ","
+        self.needs_separators = lines.document.format != "text" or not self.is_mapping
+        if not self.needs_separators:
+            separator = lines.separator(entries[0])
+            self.separator = lines.text[separator] if separator else ""
+        self.has_trailing_separator = lines.separator(entries[-1]) is not None
+        example = next((e for e in entries if lines.starts_line(e.start)), entries[0])
+        self.indent = "" if self.layout == "inline" else lines.indent_to(example.start)
 
     def change(
         self,
         previous: Entry | None,
-        gone: list[Entry],
-        new: list[Pair | Moved],
+        removed: list[Entry],
+        new: list[Pair | MovedEntry],
         following: Entry | None,
     ) -> None:
-        """Changes what lies between two entries that stay."""
-        sheet, out = self.sheet, self.out
-        is_marked = following is not None or self.has_last_mark
-        is_pulled = not previous and self._pull(gone, following)
+        """Replaces `removed` by `new`, between two entries that stay."""
+        lines, comments, out = self.lines, self.comments, self.out
+        # Whether the last entry before `following` needs a separator.
+        separate = following is not None or self.has_trailing_separator
+        is_moved_up = not previous and self._move_up(removed, following)
         if not (previous or following or new):
-            self._empty()
+            self._clear()
             return
-        if not is_pulled:
-            self._delete(gone, following, keep_space=not (previous or following))
+        if not is_moved_up:
+            self._delete(removed, following, keep_space=not (previous or following))
         if not new:
             pass
-        elif gone and sheet.has_own_lines(gone[0]):
-            self._lines(sheet.top(gone[0]), gone[0], new, is_marked)
-            is_marked = True
-        elif previous and sheet.ends_line(previous):
-            self._lines(sheet.tail(previous), previous, new, is_marked)
-            is_marked = True
+        elif removed and lines.has_own_lines(removed[0]):
+            self._insert_lines(comments.start_of(removed[0]), removed[0], new, separate)
+            separate = True
+        elif previous and lines.ends_line(previous):
+            self._insert_lines(comments.end_of(previous), previous, new, separate)
+            separate = True
         elif previous:
-            gap = self.mark + self.spelling.space(previous.start)
+            gap = self.separator + self.formatter.space(previous.start)
             out.insert(previous.end, gap + gap.join(self._texts(previous, new)))
-        elif following and not is_pulled and sheet.has_own_lines(following):
-            self._lines(sheet.top(following), following, new, is_marked)
+        elif following and not is_moved_up and lines.has_own_lines(following):
+            self._insert_lines(comments.start_of(following), following, new, separate)
         else:
             first = self.entries[0]
-            gap = self.mark + self.spelling.space(first.start)
-            if sheet.ends_line(first):
-                gap = f"{self.mark}\n{self.indent}"
+            gap = self.separator + self.formatter.space(first.start)
+            if lines.ends_line(first):
+                gap = f"{self.separator}\n{self.indent}"
             text = gap.join(self._texts(first, new))
             start = following.start if following else first.start
-            if text.startswith("#") and sheet.text[start - 1] in "[{":
+            if text.startswith("#") and lines.text[start - 1] in "[{":
                 text = f" {text}"
-            out.insert(start, text + (gap if following else self.mark * is_marked))
-        if previous and (self.needs_marks or not following):
-            self._set_mark(out, previous, is_marked)
+            end = self.separator if separate else ""
+            out.insert(start, text + (gap if following else end))
+        if previous and (self.needs_separators or not following):
+            self._set_separator(out, previous, separate)
 
-    def _set_mark(self, out: Splices, entry: Entry, is_wanted: bool) -> None:
-        mark = self.sheet.mark(entry)
-        if mark is None and is_wanted:
-            out.insert(entry.end, self.mark)
-        elif mark is not None and not is_wanted:
-            out.splice(mark, mark + 1)
+    def _set_separator(self, out: Splices, entry: Entry, is_wanted: bool) -> None:
+        separator = self.lines.separator(entry)
+        if separator is None and is_wanted:
+            out.insert(entry.end, self.separator)
+        elif separator is not None and not is_wanted:
+            out.splice(separator, separator + 1)
 
-    def _site(self, near: Entry) -> Site:
-        sheet, indent = self.sheet, self.indent
-        if self.layout != "block" and not sheet.ends_line(near):
-            indent = sheet.margin(near.start)
-        elif sheet.leads(near.start):
-            indent = sheet.margin(near.start)
-        return Site(near.start, sheet.name(self.owner), indent, self.layout)
+    def _placement(self, near: Entry) -> Placement:
+        lines = self.lines
+        is_mid_line = self.layout != "block" and not lines.ends_line(near)
+        is_like_line = is_mid_line or lines.starts_line(near.start)
+        indent = lines.line_indent(near.start) if is_like_line else self.indent
+        return Placement(near.start, lines.name_of(self.owner), indent, self.layout)
 
-    def _texts(self, near: Entry, new: list[Pair | Moved]) -> list[str]:
-        """The new entries. One that has moved has all its comments above it."""
-        sheet, site, texts = self.sheet, self._site(near), []
+    def _texts(self, near: Entry, new: list[Pair | MovedEntry]) -> list[str]:
+        """Writes the new entries. A moved one gets all its comments above it."""
+        comments, where, texts = self.comments, self._placement(near), []
         for item in new:
-            if not isinstance(item, Moved):
-                texts += self.spelling.entries(*item, site)
+            if not isinstance(item, MovedEntry):
+                texts += self.formatter.entries(*item, where)
                 continue
             entry = item.entry
-            comments = sheet.comments_in(sheet.top(entry), entry.start)
-            comments += sheet.comments_in(entry.end, sheet.tail(entry))
-            lines = [comment.text for comment in comments]
-            lines.append(item.changes.result(entry.start, entry.end))
-            texts.append(f"\n{self.indent}".join(lines))
+            own = comments.between(comments.start_of(entry), entry.start)
+            own += comments.between(entry.end, comments.end_of(entry))
+            parts = [comment.text for comment in own]
+            parts.append(item.changes.result(entry.start, entry.end))
+            texts.append(f"\n{self.indent}".join(parts))
         return texts
 
-    def _lines(
-        self, offset: int, near: Entry, new: list[Pair | Moved], is_marked: bool
+    def _insert_lines(
+        self, offset: int, near: Entry, new: list[Pair | MovedEntry], separate: bool
     ) -> None:
-        sheet, indent = self.sheet, self._site(near).indent
+        lines, comments = self.lines, self.comments
+        indent = self._placement(near).indent
         for index, item in enumerate(new, 1):
-            has_mark = is_marked or index < len(new)
-            if isinstance(item, Moved) and sheet.has_own_lines(entry := item.entry):
+            is_separated = separate or index < len(new)
+            if isinstance(item, MovedEntry) and lines.has_own_lines(
+                entry := item.entry
+            ):
                 item.changes.flush()
-                self._set_mark(item.changes, entry, has_mark)
-                text = item.changes.result(sheet.top(entry), sheet.tail(entry))
+                self._set_separator(item.changes, entry, is_separated)
+                text = item.changes.result(
+                    comments.start_of(entry), comments.end_of(entry)
+                )
             else:
                 texts = [indent + text for text in self._texts(near, [item])]
-                text = f"{self.mark}\n".join(texts) + self.mark * has_mark + "\n"
+                end = f"{self.separator}\n"
+                text = end.join(texts) + (end if is_separated else "\n")
             self.out.insert(offset, text)
 
-    def _pull(self, gone: list[Entry], following: Entry | None) -> bool:
-        """Puts `following` where the first entry is, if that is after a dash or bracket."""
-        sheet = self.sheet
-        if not (gone and following) or sheet.leads(gone[0].start):
+    def _move_up(self, removed: list[Entry], following: Entry | None) -> bool:
+        """Moves `following` up to the dash or bracket, unless comments lie between."""
+        lines, comments = self.lines, self.comments
+        if not (removed and following) or lines.starts_line(removed[0].start):
             return False
-        gaps = [(sheet.tail(a), sheet.top(b)) for a, b in pairwise(gone)]
-        gaps.append((sheet.tail(gone[-1]), following.start))
-        if any(sheet.comments_in(*gap) for gap in gaps):
+        gaps = [
+            (comments.end_of(a), comments.start_of(b)) for a, b in pairwise(removed)
+        ]
+        gaps.append((comments.end_of(removed[-1]), following.start))
+        if any(comments.between(*gap) for gap in gaps):
             return False
-        self.out.splice(gone[0].start, following.start)
+        self.out.splice(removed[0].start, following.start)
         return True
 
     def _delete(
-        self, gone: list[Entry], following: Entry | None, keep_space: bool
+        self, removed: list[Entry], following: Entry | None, keep_space: bool
     ) -> None:
-        """Line by line, so that blank lines and the comments that stand apart stay."""
-        sheet, out, first = self.sheet, self.out, None
-        for entry, after in zip(gone, [*gone[1:], following], strict=False):
+        """Deletes entries, but not the blank lines and detached comments among them."""
+        lines, comments, out, first = self.lines, self.comments, self.out, None
+        for entry, after in zip(removed, [*removed[1:], following], strict=False):
             first = first or entry
-            mark, end = sheet.mark(entry), entry.end
-            if mark is not None:
-                out.splice(mark, mark + 1)
-                end = mark + 1 if mark == sheet.past_blanks(end) else end
-            is_joined = after is not None and after.start == sheet.past_blanks(end)
+            separator, end = lines.separator(entry), entry.end
+            if separator is not None:
+                out.splice(separator, separator + 1)
+                end = separator + 1 if separator == lines.past_blanks(end) else end
+            is_joined = after is not None and after.start == lines.past_blanks(end)
             if is_joined and after is not following:
                 continue
-            start, leads = first.start, sheet.leads(first.start)
-            if leads and sheet.ends_line(entry):
-                out.splice(sheet.top(first), sheet.tail(entry))
+            start, starts_line = first.start, lines.starts_line(first.start)
+            if starts_line and lines.ends_line(entry):
+                out.splice(comments.start_of(first), comments.end_of(entry))
             else:
-                if sheet.ends_line(entry):
-                    end = sheet.line_end(sheet.tail(entry) - 1)
-                if leads:
-                    out.splice(sheet.top(first), sheet.line_start(start))
-                if keep_space and first is gone[0]:
+                if lines.ends_line(entry):
+                    end = lines.line_end(comments.end_of(entry) - 1)
+                if starts_line:
+                    out.splice(comments.start_of(first), lines.line_start(start))
+                if keep_space and first is removed[0]:
                     pass
-                elif leads or is_joined:
-                    end = sheet.past_blanks(end)
+                elif starts_line or is_joined:
+                    end = lines.past_blanks(end)
                 else:
-                    start = sheet.before_blanks(start)
+                    start = lines.before_blanks(start)
                 out.splice(start, end)
             first = None
 
-    def _empty(self) -> None:
-        sheet, owner, entries = self.sheet, self.owner, self.entries
+    def _clear(self) -> None:
+        lines, comments = self.lines, self.comments
+        owner, entries = self.owner, self.entries
         node, brackets = owner.value, "{}" if self.is_mapping else "[]"
         if self.layout == "block":
             self._delete(entries, None, keep_space=True)
-            if owner is sheet.root:
-                self.out.insert(sheet.top(entries[0]), f"{brackets}\n")
-            elif sheet.leads(node.start):
-                self.out.insert(sheet.head(owner), f" {brackets}")
+            if owner is lines.root:
+                self.out.insert(comments.start_of(entries[0]), f"{brackets}\n")
+            elif lines.starts_line(node.start):
+                self.out.insert(lines.prefix_end(owner), f" {brackets}")
             else:
                 self.out.insert(node.start, brackets)
             return
-        own = sum(len(sheet.comments_in(sheet.top(e), sheet.tail(e))) for e in entries)
-        is_bracketed = owner is not sheet.root or sheet.document.format != "text"
-        if is_bracketed and own == len(sheet.comments_in(node.start, node.end)):
+        spans = ((comments.start_of(e), comments.end_of(e)) for e in entries)
+        own = sum(len(comments.between(*span)) for span in spans)
+        is_bracketed = owner is not lines.root or lines.document.format != "text"
+        if is_bracketed and own == len(comments.between(node.start, node.end)):
             self.out.splice(node.start + 1, node.end - 1)
         else:
             self._delete(entries, None, keep_space=False)

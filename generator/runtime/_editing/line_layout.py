@@ -1,12 +1,12 @@
-"""How a document's entries and comments lie on its lines."""
+"""Answers questions about a document's lines, and applies splices to its text."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from functools import cached_property
 from typing import Literal, TypeAlias
 
+from .._files.error_lines import LINE_END
 from .._files.syntax.document import (
-    LINE_END,
     Document,
     Entry,
     Mapping,
@@ -14,22 +14,19 @@ from .._files.syntax.document import (
     Scalar,
     Sequence,
     entries_in,
+    entries_of,
     resolved,
+    skip,
 )
-from .keep_comments import Comment, find_comments
 
 Layout: TypeAlias = Literal["block", "lines", "inline"]
-"""By indentation alone, in brackets over several lines, or on one line."""
+"""How a collection is written: by YAML's indentation, on several lines, or on one."""
 
 _BLANKS = re.compile(r"[ \t]*+")
 _GAP = r"(?:\s++|#[^\r\n]*+)*+"
-_MARK = re.compile(rf"{_GAP}[,;]")
+_SEPARATOR = re.compile(rf"{_GAP}[,;]")
 _COLON = re.compile(rf"{_GAP}:")
-_LAST = re.compile(r"[ \t]*+[,;]?[ \t]*+[#\r\n]")
-
-
-def entries_of(node: Node) -> list[Entry]:
-    return node.entries if isinstance(node, Sequence | Mapping) else []
+_REST_OF_LINE = re.compile(r"[ \t]*+[,;]?[ \t]*+[#\r\n]")
 
 
 def key_of(entry: Entry) -> str | None:
@@ -38,38 +35,41 @@ def key_of(entry: Entry) -> str | None:
 
 
 class LineLayout:
+    """The lines, indentation and separators of a document.
+
+    Its `text` always ends in a newline, even if the file does not.
+    """
+
     def __init__(self, document: Document) -> None:
         self.document, text = document, document.text
-        self.is_unended = len(text) > document.start and text[-1] not in "\r\n"
-        """Whether the last line end of `text` is not in the document."""
+        self.lacks_final_newline = len(text) > document.start and text[-1] not in "\r\n"
         first = LINE_END.search(text)
         self._newline = first[0] if first else "\n"
-        self.text = text + self._newline * self.is_unended
-        nothing = Mapping(len(self.text), len(self.text), [], flow=False)
-        node = document.root or nothing
+        self.text = text + self._newline if self.lacks_final_newline else text
+        empty = Mapping(len(self.text), len(self.text), [], flow=False)
+        node = document.root or empty
         self.root = Entry(node.start, None, node)
-        """Stands for the whole file, so that every value has an entry."""
+        """An entry for the whole file, so that every value has one."""
 
     @cached_property
-    def places(self) -> dict[Entry, tuple[Entry, int]]:
-        """The entry that holds each entry, and its index there. In the file's order."""
+    def slots(self) -> dict[Entry, tuple[Entry, int]]:
+        """Each entry's parent and its index there, in the order of the file."""
         found = dict.fromkeys(entries_in(self.root.value), (self.root, 0))
         for owner in [self.root, *found]:
             for index, entry in enumerate(entries_of(owner.value)):
                 found[entry] = owner, index
         return found
 
-    def after(self, entry: Entry) -> tuple[Entry, int]:
-        """The place that follows it."""
-        owner, index = self.places[entry]
+    def slot_after(self, entry: Entry) -> tuple[Entry, int]:
+        owner, index = self.slots[entry]
         return owner, index + 1
 
-    def name(self, entry: Entry) -> str:
-        """Its key, or that of its list and `[]`."""
+    def name_of(self, entry: Entry) -> str:
+        """Returns an entry's key, or `key[]` for an element of a list."""
         if entry is self.root:
             return ""
         key = key_of(entry)
-        return f"{self.name(self.places[entry][0])}[]" if key is None else key
+        return f"{self.name_of(self.slots[entry][0])}[]" if key is None else key
 
     def layout(self, node: Node) -> Layout:
         if isinstance(node, Sequence | Mapping) and not node.flow:
@@ -77,7 +77,7 @@ class LineLayout:
         return "inline" if node.end <= self.line_end(node.start) else "lines"
 
     def is_bare_pair(self, node: Node) -> bool:
-        """Whether it is the mapping in YAML's `[a: 1]`, which cannot take a second."""
+        """Whether it is the mapping in YAML's `[a: 1]`, which holds only one entry."""
         return type(node) is Mapping and node.flow and self.text[node.start] not in "{<"
 
     def line_start(self, offset: int) -> int:
@@ -92,113 +92,74 @@ class LineLayout:
         return self.next_line(offset) - len(self.newline(offset))
 
     def newline(self, offset: int) -> str:
-        """What ends the line."""
+        """Returns the characters that end the line."""
         end = self.next_line(offset)
         found = LINE_END.findall(self.text, max(end - 2, 0), end)
         return str(found[-1]) if found else self._newline
 
     def past_blanks(self, offset: int) -> int:
-        found = _BLANKS.match(self.text, offset)
-        return found.end() if found else offset
+        return skip(_BLANKS, self.text, offset)
 
     def before_blanks(self, offset: int) -> int:
         while offset and self.text[offset - 1] in " \t":
             offset -= 1
         return offset
 
-    def leads(self, offset: int) -> bool:
-        """Whether nothing stands before it on its line."""
+    def starts_line(self, offset: int) -> bool:
+        """Whether only indentation comes before the offset on its line."""
         return self.past_blanks(self.line_start(offset)) == offset
 
     def ends_line(self, entry: Entry) -> bool:
-        return bool(_LAST.match(self.text, entry.end))
+        return bool(_REST_OF_LINE.match(self.text, entry.end))
 
     def has_own_lines(self, entry: Entry) -> bool:
-        return self.leads(entry.start) and self.ends_line(entry)
+        return self.starts_line(entry.start) and self.ends_line(entry)
 
-    def margin(self, offset: int) -> str:
-        """The indentation of the line."""
+    def line_indent(self, offset: int) -> str:
         start = self.line_start(offset)
         return self.text[start : self.past_blanks(start)]
 
-    def column(self, offset: int) -> str:
-        """The indentation that reaches it."""
-        if self.leads(offset):
-            return self.margin(offset)
+    def indent_to(self, offset: int) -> str:
+        """Returns the indentation that reaches the offset's column."""
+        if self.starts_line(offset):
+            return self.line_indent(offset)
         return " " * (offset - self.line_start(offset))
 
-    def mark(self, entry: Entry) -> int | None:
-        """Where the `,` or `;` after it is."""
-        found = _MARK.match(self.text, entry.end)
+    def separator(self, entry: Entry) -> int | None:
+        """Returns the offset of the `,` or `;` after an entry, if there is one."""
+        found = _SEPARATOR.match(self.text, entry.end)
         return found.end() - 1 if found else None
 
-    def head(self, entry: Entry) -> int:
-        """In YAML, the end of the colon or dash, or of the anchor and tag after it."""
+    def prefix_end(self, entry: Entry) -> int:
+        """Returns the end of a YAML entry's colon or dash, with any anchor and tag."""
         if properties := self.document.properties.get(entry.value):
             return properties.end
-        if not entry.key:
-            return entry.start + 1
-        found = _COLON.match(self.text, entry.key.end)
-        return found.end() if found else entry.key.end
-
-    @cached_property
-    def comments(self) -> list[Comment]:
-        return find_comments(self.document)
-
-    def _comment_at(self, offset: int) -> int:
-        return bisect_left(self.comments, offset, key=lambda comment: comment.start)
-
-    def comments_in(self, start: int, end: int) -> list[Comment]:
-        return self.comments[self._comment_at(start) : self._comment_at(end)]
-
-    def top(self, entry: Entry) -> int:
-        """Where it starts with the comments above it, and with its indentation."""
-        if not self.leads(entry.start):
-            return entry.start
-        start = entry.start
-        for index in reversed(range(self._comment_at(start))):
-            comment = self.comments[index]
-            if comment.owner is not entry or comment.position != "above":
-                break
-            start = comment.start
-        return self.line_start(start)
-
-    def tail(self, entry: Entry) -> int:
-        """Where it ends with its line, and with the last comments of blocks in it."""
-        if not self.ends_line(entry):
-            return entry.end
-        end = self.next_line(entry.end)
-        for index in range(self._comment_at(end), len(self.comments)):
-            comment = self.comments[index]
-            owner = comment.owner
-            is_own = owner is entry and comment.position == "beside"
-            if not (is_own or owner and entry.start < owner.start < entry.end):
-                break
-            end = self.next_line(comment.start)
-        return end
+        return skip(_COLON, self.text, entry.key.end) if entry.key else entry.start + 1
 
 
 class Splices:
-    def __init__(self, sheet: LineLayout) -> None:
-        self.sheet = sheet
+    """Replacements of spans of the original text, which `result` applies."""
+
+    def __init__(self, lines: LineLayout) -> None:
+        self.lines = lines
         self.spans: list[tuple[int, int, str]] = []
 
     def splice(self, start: int, end: int, text: str = "") -> None:
-        """The new text gets the line ends of the text before it."""
-        newline = self.sheet.newline(max(start - 1, 0))
+        """Replaces a span. The new text takes the file's kind of line end."""
+        newline = self.lines.newline(max(start - 1, 0))
         self.spans.append((start, end, LINE_END.sub(newline, text)))
 
     def insert(self, offset: int, text: str) -> None:
-        """After what has been inserted there before."""
+        """Inserts text, after anything already inserted at this offset."""
         self.splice(offset, offset, text)
 
     def flush(self) -> None:
-        """Makes splices of the changes that have been put off."""
+        """Lets a subclass turn its pending changes into splices."""
 
     def result(self, start: int, end: int) -> str:
-        """That part of the text, changed. What is deleted may overlap."""
+        """Returns a span of the text with the splices applied. They may overlap."""
         self.flush()
-        parts, text = [], self.sheet.text
+        parts, text = [], self.lines.text
         for first, last, new in sorted(self.spans, key=lambda span: span[:2]):
             if first <= end:
                 parts += [text[start:first], new]

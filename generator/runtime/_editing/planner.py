@@ -1,126 +1,139 @@
-"""Compares a file's message with a new one, and tells an `Editor` what must change.
+"""Compares a file's message with a new one, and tells an `Editor` what to change.
 
-A `chain` is the entry that holds a value, and then those of `Location.inner` within it.
+A `chain` is the entry that holds a value, followed by its `Location.inner` entries.
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping
-from functools import partial
+from collections.abc import Mapping
+from functools import cached_property, partial
 from typing import TypeAlias, cast
 
 from .._files.decode.locations import DecodedFile, Location
-from .._files.syntax.document import Entry, Malformed, Scalar
+from .._files.error_lines import SourceError
+from .._files.syntax.document import Entry, Scalar, entries_of
 from .._files.syntax.document import Mapping as MappingNode
 from .._protobuf.types import RawMessage
 from .._reflect.fields import Field, Type, members_of, set_fields
 from .._reflect.path import At, Path, Step
 from .._reflect.registry import payload_of
 from .._reflect.well_known import ANY, LIST_VALUE, STRUCT, VALUE
-from .collection_editor import Moved
+from .collection_editor import MovedEntry
 from .editor import Editor
-from .line_layout import LineLayout, entries_of, key_of
+from .line_layout import LineLayout, key_of
 from .list_matching import fingerprint, known_pairs, match_elements
-from .value_formatter import FileStyle, ValueFormatter, pairs_of
-from .yaml_anchors import Anchors, Data, holder
+from .value_formatter import ValueFormatter, nearest_example, pairs_of
+from .yaml_anchors import Anchors, Data, container
 
 Elements = Mapping[Location, list[int | None]]
-"""By list, the old index of each element; `None` for a new one."""
+"""For each list, the old index of each element; `None` for a new element."""
 
 
 Rank: TypeAlias = tuple[object, ...]
+"""What entries sort by: a field's place in the schema, or a map's key."""
 
 
-class Order:
-    """In its place if the others are sorted by their ranks, and else last."""
+class InsertionOrder:
+    """Puts a new entry in sorted order if the others are sorted, or else last."""
 
     def __init__(
-        self, sheet: LineLayout, holder: Entry, written: list[tuple[Rank, list[Entry]]]
+        self,
+        lines: LineLayout,
+        container: Entry,
+        written: list[tuple[Rank, list[Entry]]],
     ) -> None:
-        self.sheet, self.holder = sheet, holder
+        self.lines, self.container = lines, container
         self.ranks = [rank for rank, _ in written]
         self.entries = [entries for _, entries in written]
         self.is_sorted = self.ranks == sorted(self.ranks)
         ends = (entries[-1] for entries in self.entries)
         self.last = max(ends, key=lambda entry: entry.start, default=None)
 
-    def place(self, rank: Rank) -> tuple[Entry, int]:
-        """The entry that is to hold it, and its index there."""
+    def slot(self, rank: Rank) -> tuple[Entry, int]:
+        """Returns the parent and the index for a new entry."""
         if not self.last:
-            return self.holder, len(entries_of(self.holder.value))
+            return self.container, len(entries_of(self.container.value))
         if not self.is_sorted:
-            return self.sheet.after(self.last)
+            return self.lines.slot_after(self.last)
         if index := bisect_left(self.ranks, rank):
-            return self.sheet.after(self.entries[index - 1][-1])
-        return self.sheet.places[self.entries[0][0]]
+            return self.lines.slot_after(self.entries[index - 1][-1])
+        return self.lines.slots[self.entries[0][0]]
 
 
-def _nothing(json_names: bool) -> None:
+def _null(json_names: bool) -> None:
     return None
 
 
 class Planner:
+    """Walks the old and new messages together, and edits only what differs."""
+
     def __init__(
         self,
-        reading: DecodedFile,
-        spelling: ValueFormatter,
+        decoded: DecodedFile,
+        formatter: ValueFormatter,
         json_names: bool,
         explicit: Mapping[Path, bool],
         elements: Elements,
     ) -> None:
         self.elements = elements
-        self.reading, self.spelling, self.sheet = reading, spelling, spelling.sheet
-        self.editor, self.anchors = Editor(spelling), Anchors(self.sheet)
-        self.is_text = reading.document.format == "text"
-        self.names, self.json_names = FileStyle(self._name_habits), json_names
-        self.refusal: Malformed | None = None
+        self.decoded, self.formatter, self.lines = decoded, formatter, formatter.lines
+        self.editor, self.anchors = Editor(formatter), Anchors(self.lines)
+        self.is_text = decoded.document.format == "text"
+        self.json_names = json_names
+        self.error: SourceError | None = None
         self.indices: dict[Location, int | None] = {}
-        """Where the elements of changed lists have gone."""
+        """The new index of each element of a changed list."""
         self.explicit: dict[Location, dict[Step, bool]] = {}
-        """By parent. Their ancestors are here too, as they must be visited."""
-        for path, is_spelled in explicit.items():
-            parent = reading.root.nearest(path.parent)
+        """`explicit` by parent. Ancestors are keys too, so that the walk visits them."""
+        for path, is_explicit in explicit.items():
+            parent = decoded.root.nearest(path.parent)
             if path and parent.path == path.parent:
                 for location in parent.lineage():
                     self.explicit.setdefault(location, {})
-                self.explicit[parent][path[-1]] = is_spelled
+                self.explicit[parent][path[-1]] = is_explicit
 
     def plan(self, new: RawMessage) -> Editor:
-        root = self.reading.root
-        self.value(root, [self.sheet.root, *root.inner], None, self.reading.raw, new)
+        root = self.decoded.root
+        self.value(root, [self.lines.root, *root.inner], None, self.decoded.raw, new)
         return self.editor
 
-    def _name_habits(self) -> Iterator[tuple[int, str, str]]:
-        for location in self.reading.root.tree():
+    @cached_property
+    def _name_cases(self) -> list[tuple[int, str]]:
+        """The offset and case of each key that could be in either case."""
+        found = []
+        for location in self.decoded.root.tree():
             field, entry = location.field, location.entry
             if (
                 field
                 and entry
                 and location.step == field.name != field.descriptor.json_name
             ):
-                yield entry.start, "camel", "yes" * (key_of(entry) != field.name)
+                found.append(
+                    (entry.start, "" if key_of(entry) == field.name else "camel")
+                )
+        return sorted(found)
 
     def is_camel(self, near: Entry) -> bool:
-        return not self.is_text and bool(
-            self.names.near(near.start, "camel", default="yes" * self.json_names)
-        )
+        if self.is_text or not self._name_cases:
+            return self.json_names and not self.is_text
+        return nearest_example(self._name_cases, near.start) == "camel"
 
-    def put(self, entry: Entry, data: Data) -> None:
+    def replace(self, entry: Entry, data: Data) -> None:
         plain = data(False)
         is_camel = bool(pairs_of(plain)) and self.is_camel(entry)
         self.editor.replace(entry, data(True) if is_camel else plain)
 
-    def unshare(self, location: Location, entry: Entry, data: Data) -> bool:
-        """Sees to a changed value that comes from an anchor, and says if it does."""
-        if not self.anchors.is_borrowed(location, entry):
-            self.anchors.became[entry.value] = data
+    def change_shared(self, location: Location, entry: Entry, data: Data) -> bool:
+        """Changes a value if it comes from an anchor, and returns whether it does."""
+        if not self.anchors.is_shared(location, entry):
+            self.anchors.new_values[entry.value] = data
             return False
-        if self.anchors.follows(entry, data):
+        if self.anchors.changed_at_anchor(entry, data):
             return True
-        if heir := self.anchors.heir(location):
-            pair = key_of(entry), data(self.is_camel(heir))
-            self.editor.add(heir, len(entries_of(heir.value)), pair)
+        if merged_into := self.anchors.merged_into(location):
+            pair = key_of(entry), data(self.is_camel(merged_into))
+            self.editor.add(merged_into, len(entries_of(merged_into.value)), pair)
         else:
-            self.put(entry, data)
+            self.replace(entry, data)
         return True
 
     def value(
@@ -131,42 +144,43 @@ class Planner:
         old: object,
         new: object,
     ) -> None:
-        """One value of `field`, or else a message."""
+        """Edits one value of `field`, or a message if there is no field."""
 
         def data(json_names: bool) -> object:
             if not field:
-                return self.spelling.message(cast(RawMessage, new), json_names)
-            plain = self.spelling.one(field, new, json_names)
-            return self.spelling.like(field, plain, location.node)
+                return self.formatter.message_data(cast(RawMessage, new), json_names)
+            plain = self.formatter.value_data(field, new, json_names)
+            return self.formatter.match_number(field, plain, location.node)
 
         is_message, entry = not field or bool(field.message), chain[0]
         both = cast(RawMessage, old), cast(RawMessage, new)
         if fingerprint(old, is_message) == fingerprint(new, is_message):
             if is_message and self.must_visit(location, entry):
                 self.message(location, chain, *both)
-        elif self.unshare(location, entry, data):
+        elif self.change_shared(location, entry, data):
             pass
         elif not (is_message and self.message(location, chain, *both)):
-            self.put(entry, data)
+            self.replace(entry, data)
 
     def must_visit(self, location: Location, entry: Entry) -> bool:
-        return location in self.explicit and not self.anchors.is_borrowed(
-            location, entry
-        )
+        """Whether an unchanged value has a zero inside that must be added or removed."""
+        is_explicit = location in self.explicit
+        return is_explicit and not self.anchors.is_shared(location, entry)
 
     def message(
         self, location: Location, chain: list[Entry], old: RawMessage, new: RawMessage
     ) -> bool:
-        """Edits inside it, if it is written part by part and stays of its kind."""
+        """Edits inside a message. Returns false if it must be replaced as a whole."""
         descriptor, node = type(new).DESCRIPTOR, chain[0].value
         name = descriptor.full_name
-        if isinstance(node, Scalar) or self.sheet.is_bare_pair(node):
+        if isinstance(node, Scalar) or self.lines.is_bare_pair(node):
             return False
         if name == VALUE:
-            return self.member(location, chain, old, new)
+            return self.value_member(location, chain, old, new)
         if name == ANY and old.type_url != new.type_url:
             return False
-        if name == ANY and (chain[1:] or not self.is_text):  # Text can give its bytes.
+        # In the text format an Any without a chain is written as `type_url` and `value`.
+        if name == ANY and (chain[1:] or not self.is_text):
             a, b = payload_of(old), payload_of(new)
             if a is None or b is None:
                 return False
@@ -183,28 +197,31 @@ class Planner:
             self.fields(location, old, new)
         return True
 
-    def member(
+    def value_member(
         self, location: Location, chain: list[Entry], old: RawMessage, new: RawMessage
     ) -> bool:
-        """`message` for a `Value`, whose member only the text format names."""
+        """Like `message`, for a `Value`. Only the text format names its member."""
         before, after = old.WhichOneof("kind"), new.WhichOneof("kind")
         if not (before and after):
             return False
         field = members_of(type(new).DESCRIPTOR).by_step[after]
         value = field.get(new)
+        old_value = field.get(old)
         if not self.is_text:
-            return before == after and self.message(
-                location, chain, field.get(old), value
-            )
+            return before == after and self.message(location, chain, old_value, value)
         if before == after:
-            self.value(location, chain[1:], field, field.get(old), value)
+            self.value(location, chain[1:], field, old_value, value)
         else:
-            self.editor.rewrite(chain[1], after, self.spelling.one(field, value, False))
+            self.editor.rewrite(
+                chain[1], after, self.formatter.value_data(field, value, False)
+            )
         return True
 
-    def order(self, location: Location, written: list[tuple[Rank, Location]]) -> Order:
-        own = [(r, s.entries) for r, s in written if not self.anchors.heir(s)]
-        return Order(self.sheet, holder(self.sheet, location), own)
+    def order(
+        self, location: Location, written: list[tuple[Rank, Location]]
+    ) -> InsertionOrder:
+        own = [(r, s.entries) for r, s in written if not self.anchors.merged_into(s)]
+        return InsertionOrder(self.lines, container(self.lines, location), own)
 
     def near(self, owner: Entry, index: int) -> Entry:
         entries = entries_of(owner.value)
@@ -212,12 +229,9 @@ class Planner:
 
     def fields(self, location: Location, old: RawMessage, new: RawMessage) -> None:
         explicit, before = self.explicit.get(location, {}), set_fields(old)
-        by_step, present = members_of(type(new).DESCRIPTOR).by_step, set(
-            set_fields(new)
-        )
-        written = {
-            by_step[str(step)]: inner for step, inner in location.children.items()
-        }
+        by_step = members_of(type(new).DESCRIPTOR).by_step
+        present = set(set_fields(new))
+        written = {by_step[str(s)]: inner for s, inner in location.children.items()}
         for field, inner in written.items():
             if field in present:
                 self.field(inner, field, old, new, field in before)
@@ -228,14 +242,18 @@ class Planner:
         if not (added := present - written.keys()):
             return
         order = self.order(location, [(f.order, inner) for f, inner in written.items()])
-        members = {f.oneof: s for f, s in written.items() if not self.anchors.heir(s)}
+        members = {
+            f.oneof: s for f, s in written.items() if not self.anchors.merged_into(s)
+        }
         for field in sorted(added, key=lambda field: field.order):
-            place = order.place(field.order)
+            slot = order.slot(field.order)
             if field.oneof and field.oneof in members:
-                place = self.sheet.after(members[field.oneof].entries[0])
-            is_camel = self.is_camel(self.near(*place))
-            key = self.spelling.field_key(field, is_camel)
-            self.editor.add(*place, (key, self.spelling.whole(field, new, is_camel)))
+                slot = self.lines.slot_after(members[field.oneof].entries[0])
+            is_camel = self.is_camel(self.near(*slot))
+            key = self.formatter.field_key(field, is_camel)
+            self.editor.add(
+                *slot, (key, self.formatter.field_data(field, new, is_camel))
+            )
 
     def field(
         self,
@@ -245,64 +263,65 @@ class Planner:
         new: RawMessage,
         was_set: bool,
     ) -> None:
-        """One that the file names, and the new message has."""
+        """Edits a field that is both in the file and in the new message."""
         assert location.entry
         if field.shape == "single" and (was_set or not location.is_null):
             chain = [location.entry, *location.inner]
             self.value(location, chain, field, field.get(old), field.get(new))
             return
-        data = partial(self.spelling.whole, field, new)
+        data = partial(self.formatter.field_data, field, new)
         if was_set and _contents(field, old) == _contents(field, new):
             if not self.must_visit(location, location.entry):
                 return
-        elif self.unshare(location, location.entry, data):
+        elif self.change_shared(location, location.entry, data):
             return
         if not was_set:
-            self.put(location.entry, data)
+            self.replace(location.entry, data)
         elif field.key:
             self.map(location, field, old, new)
         elif isinstance(location.node, MappingNode) and len(field.get(new)) > 1:
-            # YAML's one mapping for a list. Its comments would not survive this.
-            if self.sheet.comments_in(
-                location.node.start, self.sheet.tail(location.entry)
-            ):
+            # YAML has a mapping for a list of one. Rewriting it would lose comments.
+            comments, entry = self.formatter.comments, location.entry
+            if comments.between(location.node.start, comments.end_of(entry)):
                 cause = "write this list of one with - or in [ ] first"
-                self.refusal = self.sheet.document.malformed(
-                    location.entry.start, cause
-                )
-                self.list(location, field, old, new)  # For `indices`.
-            self.put(location.entry, data)
+                self.error = self.lines.document.error_at(entry.start, cause)
+                self.list(location, field, old, new)  # This fills `indices`.
+            self.replace(location.entry, data)
         else:
             self.list(location, field, old, new)
 
     def unset(
-        self, location: Location, field: Field, new: RawMessage, is_spelled: bool | None
+        self,
+        location: Location,
+        field: Field,
+        new: RawMessage,
+        is_explicit: bool | None,
     ) -> None:
-        """`replicas: 0` says more than no line does; `name: ""` and `args: []` do not."""
+        """Writes the zero of a number, bool or enum, and removes any other field."""
         assert location.entry
-        if is_spelled is None:
+        if is_explicit is None:
             is_text = field.type in (Type.STRING, Type.BYTES)
-            is_spelled = field.shape == "single" and not is_text
-        if field.has_presence or not is_spelled or location.repeats:
+            is_explicit = field.shape == "single" and not is_text
+        if field.has_presence or not is_explicit or location.repeats:
             self.remove(location)
             return
 
         def data(json_names: bool) -> object:
-            zero = self.spelling.whole(field, new, json_names)
-            return self.spelling.like(field, zero, location.node)
+            zero = self.formatter.field_data(field, new, json_names)
+            return self.formatter.match_number(field, zero, location.node)
 
-        if not self.unshare(location, location.entry, data):
+        if not self.change_shared(location, location.entry, data):
             self.editor.replace(location.entry, data(False))
 
     def remove(self, location: Location) -> None:
-        """What a merge key brings in can only be hidden, by a null."""
+        """Removes an entry. One from a merge key can only be overridden, by a null."""
         assert location.entry
-        if self.anchors.heir(location):
-            self.unshare(location, location.entry, _nothing)
+        if self.anchors.merged_into(location):
+            self.change_shared(location, location.entry, _null)
             return
-        self.anchors.became[location.entry.value] = _nothing
+        self.anchors.new_values[location.entry.value] = _null
         for entry in location.entries:
-            if self.anchors.hides(entry):
+            if self.anchors.overrides_merged(entry):
                 self.editor.replace(entry, None)
             else:
                 self.editor.remove(entry)
@@ -311,26 +330,23 @@ class Planner:
         self, location: Location, field: Field, old: RawMessage, new: RawMessage
     ) -> None:
         before, after = dict(field.items(old)), dict(field.items(new))
-        written = {
-            cast(At, step).key: inner for step, inner in location.children.items()
-        }
+        written = {cast(At, s).key: inner for s, inner in location.children.items()}
         for key, inner in written.items():
             assert inner.entry
+            chain = [*inner.inner] if self.is_text else [inner.entry, *inner.inner]
             if key not in after:
                 self.remove(inner)
-            elif chain := [inner.entry, *inner.inner][self.is_text :]:
+            elif chain:
                 self.value(inner, chain, field, before[key], after[key])
-            elif repr(before[key]) != repr(after[key]):  # In text, a key alone.
-                pair = "value", self.spelling.one(field, after[key], False)
+            elif repr(before[key]) != repr(after[key]):  # A text entry with no `value`.
+                pair = "value", self.formatter.value_data(field, after[key], False)
                 self.editor.add(inner.entry, len(entries_of(inner.entry.value)), pair)
-        order = self.order(
-            location, [((key,), inner) for key, inner in written.items()]
-        )
+        order = self.order(location, [((k,), inner) for k, inner in written.items()])
         for key in (key for key in after if key not in before):
-            owner, index = order.place((key,))
+            owner, index = order.slot((key,))
             near = self.near(owner, index)
-            data = self.spelling.one(field, after[key], self.is_camel(near))
-            name, data = self.spelling.map_entry(field, key, data)
+            data = self.formatter.value_data(field, after[key], self.is_camel(near))
+            name, data = self.formatter.map_entry(field, key, data)
             is_named = isinstance(owner.value, MappingNode)
             self.editor.add(owner, index, (name if is_named else None, data))
 
@@ -338,9 +354,8 @@ class Planner:
         self, location: Location, field: Field, old: RawMessage, new: RawMessage
     ) -> None:
         before, after = field.get(old)[:], field.get(new)[:]
-        locations, data_of = [*location.children.values()], partial(
-            self.spelling.one, field
-        )
+        locations = [*location.children.values()]
+        data_of = partial(self.formatter.value_data, field)
         entries = [inner.entries[0] for inner in locations]
         moved: dict[int, int] = {}
         if len(known := self.elements.get(location, ())) == len(after):
@@ -355,26 +370,25 @@ class Planner:
             chain = [entries[i], *locations[i].inner]
             self.value(locations[i], chain, field, before[i], after[j])
 
-        near, place = entries[0], self.sheet.places[entries[0]]
+        near, slot = entries[0], self.lines.slots[entries[0]]
         for i, j in pairs:
             if i is not None:
-                near, place = entries[i], self.sheet.after(entries[i])
+                near, slot = entries[i], self.lines.slot_after(entries[i])
                 if j is not None:
                     change(i, j)
                     continue
                 self.indices.setdefault(locations[i], None)
                 self.editor.remove(near)
             elif j in moved and key_of(entries[moved[j]]) == key_of(near):
-                editor, self.editor = self.editor, Editor(self.spelling)
+                editor, self.editor = self.editor, Editor(self.formatter)
                 change(moved[j], j)
-                editor.add(*place, Moved(entries[moved[j]], self.editor))
+                editor.add(*slot, MovedEntry(entries[moved[j]], self.editor))
                 self.editor = editor
             elif j is not None:
                 is_camel = bool(field.message) and self.is_camel(near)
-                data = self.spelling.like(
-                    field, data_of(after[j], is_camel), near.value
-                )
-                self.editor.add(*place, (key_of(near), data))
+                data = data_of(after[j], is_camel)
+                data = self.formatter.match_number(field, data, near.value)
+                self.editor.add(*slot, (key_of(near), data))
 
 
 def _contents(field: Field, raw: RawMessage) -> object:

@@ -1,42 +1,53 @@
-"""New values as text, in the manner of the text around them.
+"""Writes new values in the style of the text around them.
 
-This is JSON's spelling, from which the other formats differ in a few methods. Values
-come as data: a `dict`, a `list` or a scalar. Lines end in `\\n`.
+This class writes JSON, and the other formats subclass it. Values come as data: a
+`dict`, a `list` or a scalar.
 """
 
 import json
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
 from .._files.encode import data_for
 from .._files.encode.json_data import key_of
-from .._files.syntax.document import Entry, Mapping, Node, Scalar, Sequence, is_null
+from .._files.syntax.document import (
+    Entry,
+    Mapping,
+    Node,
+    Scalar,
+    Sequence,
+    entries_of,
+    is_null,
+)
 from .._protobuf.types import RawMessage
 from .._reflect.fields import Field, Key, Type, members_of
 from .._reflect.well_known import DURATION, WRAPPERS
+from .keep_comments import Comments
 from .line_layout import Layout, LineLayout
 
 Pair = tuple[str | None, object]
-"""A key and its data. An element has no key."""
+"""A key and its data. A list element has no key."""
 
-_WIDTH = 100  # What is longer goes on several lines, if it may.
-_NO_NUMBERS = (Type.STRING, Type.BYTES, Type.BOOL, Type.ENUM, Type.MESSAGE, Type.GROUP)
+_WIDTH = 100  # A longer collection is broken into lines, where that is allowed.
+_COLON = re.compile(" ?:? ?")
+_NOT_NUMBERS = (Type.STRING, Type.BYTES, Type.BOOL, Type.ENUM, Type.MESSAGE, Type.GROUP)
 
 
-class Site(NamedTuple):
-    """Where an entry goes."""
+class Placement(NamedTuple):
+    """Where a new entry goes, which decides its style."""
 
     offset: int
     name: str
+    """As `LineLayout.name_of` gives it."""
     indent: str
     layout: Layout
-    """Of the collection around it."""
+    """The layout of the collection around it."""
 
-    def at(self, key: str | None) -> "Site":
-        """From a collection's name to that of an entry in it."""
+    def child(self, key: str | None) -> "Placement":
+        """Returns the placement of an entry inside this one."""
         return self._replace(name=f"{self.name}[]" if key is None else key)
 
 
@@ -51,35 +62,57 @@ def is_flat(data: object) -> bool:
     return isinstance(data, list) and not any(map(pairs_of, data))
 
 
-class FileStyle:
-    """`survey` gives an offset, a trait and its form there. It runs on first use."""
+def nearest_example(examples: list[tuple[int, str]], offset: int) -> str:
+    """Returns the text of the nearest among sorted `(offset, text)` pairs."""
+    index = bisect_left(examples, (offset, ""))
+    neighbours = examples[max(index - 1, 0) : index + 1]
+    return min(neighbours, key=lambda example: abs(example[0] - offset))[1]
 
-    def __init__(self, survey: Callable[[], Iterable[tuple[int, str, str]]]) -> None:
-        self._survey = survey
+
+class FileStyle:
+    """Finds how a file writes something, such as quotes, near an offset."""
+
+    def __init__(self, lines: LineLayout) -> None:
+        self._lines = lines
+        self._examples: dict[object, list[tuple[int, str]]] = {}
 
     @cached_property
-    def _seen(self) -> dict[str, list[tuple[int, str]]]:
-        seen: dict[str, list[tuple[int, str]]] = {}
-        for offset, trait, form in sorted(self._survey()):
-            seen.setdefault(trait, []).append((offset, form))
-        return seen
+    def _by_name(self) -> dict[str | None, list[Entry]]:
+        entries = [self._lines.root, *self._lines.slots]
+        found: dict[str | None, list[Entry]] = {None: entries}
+        for entry in entries:
+            found.setdefault(self._lines.name_of(entry), []).append(entry)
+        return found
 
-    def near(self, offset: int, *traits: str, default: str = "") -> str:
-        """The nearest form of the first trait that the file shows."""
-        for trait in traits:
-            if examples := self._seen.get(trait):
-                index = bisect_left(examples, (offset, ""))
-                both = examples[max(index - 1, 0) : index + 1]
-                return min(both, key=lambda example: abs(example[0] - offset))[1]
-        return default
+    def near(
+        self,
+        offset: int,
+        style_of: Callable[..., str | None],
+        *args: str,
+        name: str | None = None,
+        default: str = "",
+    ) -> str:
+        """Returns `style_of(entry, *args)` for the nearest entry where it is not `None`.
+
+        With a `name`, only entries of that name count. Each style is looked for only
+        when it is needed, since that takes a pass over the file.
+        """
+        key = style_of, args, name
+        if key not in self._examples:
+            found = ((e.start, style_of(e, *args)) for e in self._by_name.get(name, ()))
+            self._examples[key] = sorted((at, s) for at, s in found if s is not None)
+        examples = self._examples[key]
+        return nearest_example(examples, offset) if examples else default
 
 
 class ValueFormatter:
-    def __init__(self, sheet: LineLayout, *, cautious: bool = False) -> None:
-        self.sheet, self.habits = sheet, FileStyle(self._survey)
+    """Turns messages into data, and data into JSON text."""
+
+    def __init__(self, lines: LineLayout, *, cautious: bool = False) -> None:
+        self.lines, self.style, self.comments = lines, FileStyle(lines), Comments(lines)
         self.cautious = cautious
-        """Whether to avoid the forms whose meaning depends on the lines after them."""
-        format = sheet.document.format
+        """Whether to avoid YAML blocks, whose meaning depends on the lines after them."""
+        format = lines.document.format
         self._data = data_for(format), data_for(format, json_names=True)
 
     # From messages to data.
@@ -87,15 +120,15 @@ class ValueFormatter:
     def field_key(self, field: Field, json_names: bool) -> str:
         return key_of(field, json_names)
 
-    def message(self, raw: RawMessage, json_names: bool) -> object:
+    def message_data(self, raw: RawMessage, json_names: bool) -> object:
         return self._data[json_names].message(raw)
 
-    def whole(self, field: Field, raw: RawMessage, json_names: bool) -> object:
+    def field_data(self, field: Field, raw: RawMessage, json_names: bool) -> object:
         if field.shape == "single":
-            return self.one(field, field.get(raw), json_names)
+            return self.value_data(field, field.get(raw), json_names)
         return self._data[json_names].field(field, raw)
 
-    def one(self, field: Field, value: object, json_names: bool) -> object:
+    def value_data(self, field: Field, value: object, json_names: bool) -> object:
         data = self._data[json_names].value(field, value)
         if field.message and field.message.full_name == DURATION:
             return re.sub(r"(\.\d*?)0+s", r"\1s", str(data))
@@ -104,11 +137,11 @@ class ValueFormatter:
     def map_entry(self, field: Field, key: Key, data: object) -> Pair:
         return key if isinstance(key, str) else str(key).lower(), data
 
-    def like(self, field: Field, data: object, old: Node | None) -> object:
-        """A number in quotes if the old one was, and with no needless `.0`."""
+    def match_number(self, field: Field, data: object, old: Node | None) -> object:
+        """Writes a number as the old one was: in quotes or not, with `.0` or not."""
         if field.message and field.message.full_name in WRAPPERS:
             field = members_of(field.message).fields[0]
-        if field.type in _NO_NUMBERS or not isinstance(old, Scalar) or is_null(old):
+        if field.type in _NOT_NUMBERS or not isinstance(old, Scalar) or is_null(old):
             return data
         text = str(data)
         if old.style != "bare":
@@ -118,111 +151,125 @@ class ValueFormatter:
 
     # From data to text.
 
-    def entries(self, key: str | None, data: object, site: Site) -> list[str]:
-        """What a collection, at `site`, gets for one key."""
-        return [self.entry(key, data, site.at(key))]
+    def entries(self, key: str | None, data: object, where: Placement) -> list[str]:
+        """Writes the entries for one key of the collection at `where`."""
+        return [self.entry(key, data, where.child(key))]
 
-    def entry(self, key: str | None, data: object, site: Site) -> str:
+    def entry(self, key: str | None, data: object, where: Placement) -> str:
         if key is None:
-            return self.value(data, site)
-        return self.key(key, site) + self.colon(data, site) + self.value(data, site)
+            return self.value(data, where)
+        return self.key(key, where) + self.colon(data, where) + self.value(data, where)
 
-    def key(self, key: str, site: Site) -> str:
-        return self.scalar(key, site, None)
+    def key(self, key: str, where: Placement) -> str:
+        return self.scalar(key, where, None)
 
-    def colon(self, data: object, site: Site) -> str:
-        return self.habits.near(site.offset, "colon", default=": ")
+    def colon(self, data: object, where: Placement) -> str:
+        return self.style.near(where.offset, self.colon_of, default=": ")
 
-    def scalar(self, data: object, site: Site, old: Scalar | None) -> str:
+    def scalar(self, data: object, where: Placement, old: Scalar | None) -> str:
         return json.dumps(data, ensure_ascii=False)
 
-    def brackets(self, data: object, site: Site) -> str:
+    def brackets(self, data: object, where: Placement) -> str:
         return "{}" if isinstance(data, dict) else "[]"
 
-    def mark(self, is_mapping: bool, site: Site) -> str:
-        """What separates entries."""
+    def separator(self, is_mapping: bool, where: Placement) -> str:
         return ","
 
     def space(self, offset: int) -> str:
-        """What follows that on one line."""
-        return self.habits.near(offset, "space", default=" ")
+        """Returns what follows a separator within a line."""
+        return self.style.near(offset, self.space_of, default=" ")
 
     def step(self, offset: int) -> str:
-        return self.habits.near(offset, "step", default="  ")
+        """Returns one level of indentation."""
+        return self.style.near(offset, self.step_of, default="  ")
 
-    def usual_layout(self, data: object, site: Site) -> str:
-        """That of the nearest value under the same key."""
-        traits = [f"layout {site.name}", *["flat layout"] * is_flat(data)]
-        return self.habits.near(site.offset, *traits, default=site.layout)
+    def usual_layout(self, data: object, where: Placement) -> str:
+        """Returns the layout of the nearest value of the same name, or of its kind."""
+        offset, layout = where.offset, str(where.layout)
+        if is_flat(data):
+            layout = self.style.near(offset, self.flat_layout_of, default=layout)
+        return self.style.near(offset, self.layout_of, name=where.name, default=layout)
 
-    def value(self, data: object, site: Site, old: Node | None = None) -> str:
+    def value(self, data: object, where: Placement, old: Node | None = None) -> str:
         if not isinstance(data, dict | list):
-            return self.scalar(data, site, old if isinstance(old, Scalar) else None)
-        return self.on_one_line(data, site) or self.bracketed(data, site, "lines")
+            return self.scalar(data, where, old if isinstance(old, Scalar) else None)
+        return self.on_one_line(data, where) or self.bracketed(data, where, "lines")
 
-    def on_one_line(self, data: object, site: Site) -> str | None:
-        """A collection, if it must be on one line, or usually is and fits."""
-        if site.layout == "inline" or not data:
-            return self.bracketed(data, site, "inline")
-        if self.usual_layout(data, site) != "inline":
+    def on_one_line(self, data: object, where: Placement) -> str | None:
+        """Writes a collection on one line, if it must be, or usually is and fits."""
+        if where.layout == "inline" or not data:
+            return self.bracketed(data, where, "inline")
+        if self.usual_layout(data, where) != "inline":
             return None
-        text = self.bracketed(data, site, "inline")
-        width = self.habits.near(site.offset, f"width {site.name}", default="0")
+        text = self.bracketed(data, where, "inline")
+        width = self.style.near(where.offset, self.width_of, name=where.name) or "0"
         return text if len(text) <= max(_WIDTH, 2 * int(width)) else None
 
-    def bracketed(self, data: object, site: Site, layout: Layout) -> str:
-        opener, closer = tuple(self.brackets(data, site))
+    def bracketed(self, data: object, where: Placement, layout: Layout) -> str:
+        opener, closer = tuple(self.brackets(data, where))
         if not data:
             return opener + closer
-        inner = site._replace(
-            layout=layout, indent=site.indent + self.step(site.offset)
-        )
+        indent = where.indent + self.step(where.offset)
+        inner = where._replace(layout=layout, indent=indent)
         parts = [text for pair in pairs_of(data) for text in self.entries(*pair, inner)]
-        mark = self.mark(isinstance(data, dict), inner)
+        separator = self.separator(isinstance(data, dict), inner)
         if layout == "inline":
-            pad = self.habits.near(
-                site.offset, f"pad {opener}", default=self.pad(opener)
+            usual = (
+                " " if self.lines.document.format == "text" and opener != "[" else ""
             )
-            body = (mark + self.space(site.offset)).join(parts)
-            return opener + pad + body + pad + closer
-        body = f"{mark}\n{inner.indent}".join(parts)
-        return f"{opener}\n{inner.indent}{body}\n{site.indent}{closer}"
-
-    def pad(self, opener: str) -> str:
-        return ""
+            padding = self.style.near(
+                where.offset, self.padding_of, opener, default=usual
+            )
+            body = (separator + self.space(where.offset)).join(parts)
+            return opener + padding + body + padding + closer
+        body = f"{separator}\n{inner.indent}".join(parts)
+        return f"{opener}\n{inner.indent}{body}\n{where.indent}{closer}"
 
     def replacement(
-        self, entry: Entry, data: object, site: Site
+        self, entry: Entry, data: object, where: Placement
     ) -> tuple[int, int, str]:
-        """The span and the text that give an entry another value."""
+        """Returns the span and the new text that give an entry another value."""
         node = entry.value
-        return node.start, node.end, self.value(data, site, node)
+        return node.start, node.end, self.value(data, where, node)
 
-    # From the file to habits.
+    # The style of one entry, for `FileStyle.near`.
 
-    def _survey(self) -> Iterator[tuple[int, str, str]]:
-        for entry in [self.sheet.root, *self.sheet.places]:
-            for trait, form in self.traits(entry, self.sheet.name(entry)):
-                yield entry.start, trait, form
+    def colon_of(self, entry: Entry, kind: str = "value") -> str | None:
+        """Returns what stands between a key and a "mapping", or another "value"."""
+        if not entry.key or isinstance(entry.value, Mapping) != (kind == "mapping"):
+            return None
+        gap = self.lines.text[entry.key.end : entry.value.start]
+        return gap if _COLON.fullmatch(gap) else None
 
-    def traits(self, entry: Entry, name: str) -> Iterator[tuple[str, str]]:
-        sheet, text, node = self.sheet, self.sheet.text, entry.value
-        if entry.key and re.fullmatch(
-            " ?:? ?", gap := text[entry.key.end : node.start]
-        ):
-            yield "opening" if isinstance(node, Mapping) else "colon", gap
-        if not (isinstance(node, Sequence | Mapping) and node.entries):
-            return
-        layout, first = sheet.layout(node), node.entries[0]
-        yield f"layout {name}", layout
-        if type(node) is Sequence and type(first.value) is Scalar:
-            yield "flat layout", layout
-        if layout == "inline":
-            yield f"width {name}", str(node.end - node.start)
-            yield f"pad {text[node.start]}", " " * (text[node.start + 1] == " ")
-            if len(node.entries) > 1:
-                yield "space", " " * (text[node.entries[1].start - 1] != ",")
-        elif node.flow and sheet.leads(first.start):
-            outer, inner = sheet.margin(node.start), sheet.margin(first.start)
-            if len(inner) > len(outer):
-                yield "step", inner[len(outer) :]
+    def layout_of(self, entry: Entry) -> str | None:
+        return self.lines.layout(entry.value) if entries_of(entry.value) else None
+
+    def flat_layout_of(self, entry: Entry) -> str | None:
+        items = entry.value.entries if type(entry.value) is Sequence else []
+        return (
+            self.layout_of(entry) if items and type(items[0].value) is Scalar else None
+        )
+
+    def width_of(self, entry: Entry) -> str | None:
+        is_inline = self.layout_of(entry) == "inline"
+        return str(entry.end - entry.value.start) if is_inline else None
+
+    def padding_of(self, entry: Entry, opener: str) -> str | None:
+        text, start = self.lines.text, entry.value.start
+        if not text.startswith(opener, start) or self.layout_of(entry) != "inline":
+            return None
+        return " " if text[start + 1] == " " else ""
+
+    def space_of(self, entry: Entry) -> str | None:
+        items = entries_of(entry.value)
+        if len(items) < 2 or self.layout_of(entry) != "inline":
+            return None
+        return "" if self.lines.text[items[1].start - 1] == "," else " "
+
+    def step_of(self, entry: Entry) -> str | None:
+        lines, node = self.lines, entry.value
+        if self.layout_of(entry) != "lines" or not getattr(node, "flow", False):
+            return None
+        first, outer = entries_of(node)[0].start, lines.line_indent(node.start)
+        inner = lines.line_indent(first) if lines.starts_line(first) else ""
+        return inner[len(outer) :] or None

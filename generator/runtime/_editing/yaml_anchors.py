@@ -1,28 +1,29 @@
-"""Values that YAML shares, through an alias or a merge key."""
+"""Tracks the values that YAML shares through an alias or a merge key."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 
 from .._files.decode.locations import Location
+from .._files.error_lines import SourceError
 from .._files.syntax.document import (
     Alias,
     Entry,
-    Malformed,
     Merge,
     Node,
     Sequence,
+    entries_of,
     resolved,
 )
 from .editor import Editor
-from .line_layout import LineLayout, entries_of, key_of
+from .line_layout import LineLayout, key_of
 
 Data = Callable[[bool], object]
-"""A new value, with camelCase names or without."""
+"""Makes a new value's data. The argument says whether to use camelCase names."""
 
 
-def holder(sheet: LineLayout, location: Location) -> Entry:
-    """The entry whose value has the children of `location`."""
-    return location.inner[-1] if location.inner else location.entry or sheet.root
+def container(lines: LineLayout, location: Location) -> Entry:
+    """Returns the entry whose value holds the children of `location`."""
+    return location.inner[-1] if location.inner else location.entry or lines.root
 
 
 def _merged_keys(node: Node) -> Iterator[str | None]:
@@ -35,73 +36,65 @@ def _merged_keys(node: Node) -> Iterator[str | None]:
 
 
 class Anchors:
-    def __init__(self, sheet: LineLayout) -> None:
-        self.sheet = sheet
-        self.has_any = sheet.document.format == "yaml" and (
-            "<<" in sheet.text or bool(sheet.document.properties)
+    """Knows which values come from an anchor, and how the anchors have changed."""
+
+    def __init__(self, lines: LineLayout) -> None:
+        self.lines = lines
+        self.has_any = lines.document.format == "yaml" and (
+            "<<" in lines.text or bool(lines.document.properties)
         )
-        self.became: dict[Node, Data] = {}
-        """The values that have been changed where they are written."""
+        self.new_values: dict[Node, Data] = {}
+        """The new value of each node that has been changed where it is written."""
         self._merged: dict[Entry, set[str | None]] = {}
 
-    def heir(self, location: Location) -> Entry | None:
-        """The entry into whose mapping a merge key brings `location`, if one does."""
+    def merged_into(self, location: Location) -> Entry | None:
+        """Returns the mapping's entry into which `<<` brings `location`, if it does."""
         if not (self.has_any and location.parent and location.entry):
             return None
-        found = holder(self.sheet, location.parent)
-        return (
-            None
-            if found in (location.entry, self.sheet.places[location.entry][0])
-            else found
-        )
+        found = container(self.lines, location.parent)
+        written_in, _ = self.lines.slots[location.entry]
+        return None if found in (location.entry, written_in) else found
 
-    def is_borrowed(self, location: Location, entry: Entry) -> bool:
-        return isinstance(entry.value, Alias) or self.heir(location) is not None
+    def is_shared(self, location: Location, entry: Entry) -> bool:
+        return isinstance(entry.value, Alias) or self.merged_into(location) is not None
 
-    def follows(self, entry: Entry, data: Data) -> bool:
-        """Whether a borrowed value has been given the same change at its anchor."""
-        known = self.became.get(resolved(entry.value))
+    def changed_at_anchor(self, entry: Entry, data: Data) -> bool:
+        """Whether a shared value's anchor has already been given this new value."""
+        known = self.new_values.get(resolved(entry.value))
         return known is not None and repr(known(False)) == repr(data(False))
 
-    def hides(self, entry: Entry) -> bool:
-        """Whether a merge key would bring a value in, were it not for this entry."""
+    def overrides_merged(self, entry: Entry) -> bool:
+        """Whether removing this entry would uncover a value from a merge key."""
         if not self.has_any:
             return False
-        owner, _ = self.sheet.places[entry]
+        owner, _ = self.lines.slots[entry]
         if owner not in self._merged:
             self._merged[owner] = set(_merged_keys(owner.value))
         return key_of(entry) in self._merged[owner]
 
 
-def harmed_alias(editor: Editor, wrong: Location | None) -> Malformed | None:
-    """Explains a bad edit by an alias whose anchor it changes or removes.
+def alias_error(editor: Editor, mismatch: Location | None) -> SourceError | None:
+    """Explains a failed edit, if it changed or removed an anchor that is in use.
 
-    `wrong` is the first value that came out wrong, if the result can be read at all.
+    `mismatch` is the first value that came out wrong, if the result could be read.
     """
-    sheet, document = editor.sheet, editor.sheet.document
+    lines, document = editor.lines, editor.lines.document
     spans = sorted(span[:2] for span in editor.spans)
 
     def is_touched(start: int, end: int) -> bool:
         index = bisect_left(spans, (end + 1, 0))
         return bool(index) and spans[index - 1][1] > start
 
-    suspects = list(sheet.places)
-    if wrong:
-        near = (holder(sheet, location) for location in wrong.lineage())
-        suspects = [
-            found
-            for entry in near
-            for found in (
-                entry,
-                *(e for e in entries_of(entry.value) if type(e) is Merge),
-            )
-        ] + suspects
-    for entry in suspects:
+    nearby = []
+    for location in mismatch.lineage() if mismatch else ():
+        entry = container(lines, location)
+        nearby += [entry, *(e for e in entries_of(entry.value) if type(e) is Merge)]
+    for entry in [*nearby, *lines.slots]:
         alias = entry.value
         if isinstance(alias, Alias) and not is_touched(alias.start, alias.start):
             anchor = document.properties[alias.target]
-            if is_touched(anchor.start, sheet.next_line(alias.target.end)):
-                return document.malformed(
+            if is_touched(anchor.start, lines.next_line(alias.target.end)):
+                return document.error_at(
                     anchor.start,
                     f"&{anchor.anchor} is also used on line "
                     f"{document.place(alias.start).line}, which is not to change with "

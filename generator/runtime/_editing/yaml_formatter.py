@@ -1,30 +1,30 @@
-"""New values in YAML: blocks, and scalars that need no quotes."""
+"""Writes new values in YAML, as blocks and without quotes where that is safe."""
 
 import json
 import re
-from collections.abc import Iterator
 
-from .._files.decode.json_scalars import YAML_BOOLS, YAML_NOT_FINITE, number_in
-from .._files.syntax.document import Entry, Mapping, Node, Scalar, Sequence
-from .line_layout import entries_of
-from .value_formatter import Site, ValueFormatter, is_flat, pairs_of
+from .._files.decode.json_yaml_scalars import YAML_BOOLS, YAML_NOT_FINITE, parse_number
+from .._files.syntax.document import Entry, Mapping, Node, Scalar, Sequence, entries_of
+from .value_formatter import Placement, ValueFormatter, is_flat, pairs_of
 
-_WORDS = frozenset([*YAML_BOOLS, *YAML_NOT_FINITE, "null"])
-_START = re.compile(r"[\w/$^(]|\.[\w/]|\.\./|--?[^\W\d]")
+_KEYWORDS = frozenset([*YAML_BOOLS, *YAML_NOT_FINITE, "null"])
+_SAFE_START = re.compile(r"[\w/$^(]|\.[\w/]|\.\./|--?[^\W\d]")
 _INDICATORS = re.compile(": |:$| #| $")
 _FLOW_INDICATORS = re.compile(r"[,:?\[\]{}]")
 _DATE = re.compile(r"\d{4}-\d\d?-\d\d?($|[Tt ])")
-_OLD_NUMBER = re.compile(r"[\d_]*(:[\d_]+)*(\.[\d_]*)?([eE][-+]\d+)?|0[xb][\w]+")
+_YAML_1_1_NUMBER = re.compile(r"[\d_]*(:[\d_]+)*(\.[\d_]*)?([eE][-+]\d+)?|0[xb][\w]+")
 _TOKEN = re.compile(r"[A-Z][A-Z\d_]*|[\d.]+s")  # Such as an enum or a duration.
 
 
 def _can_be_bare(text: str, in_flow: bool) -> bool:
-    """Whether readers of any version take it for this string. Dates are apart."""
-    if not (text.isprintable() and _START.match(text)) or _INDICATORS.search(text):
+    """Whether every YAML version reads it as a string. Dates are checked apart."""
+    if not (text.isprintable() and _SAFE_START.match(text)) or _INDICATORS.search(text):
         return False
-    if in_flow and _FLOW_INDICATORS.search(text) or text.lower() in _WORDS:
+    if in_flow and _FLOW_INDICATORS.search(text) or text.lower() in _KEYWORDS:
         return False
-    return not _OLD_NUMBER.fullmatch(text) and number_in(text, yaml=True) is None
+    return (
+        not _YAML_1_1_NUMBER.fullmatch(text) and parse_number(text, yaml=True) is None
+    )
 
 
 def _quoted(text: str, quote: str) -> str:
@@ -40,130 +40,163 @@ def _kind(text: str) -> str:
 
 
 class YamlFormatter(ValueFormatter):
-    def entry(self, key: str | None, data: object, site: Site) -> str:
-        if site.layout != "block":
-            return super().entry(key, data, site)
-        head = "-" if key is None else f"{self.key(key, site)}:"
-        return head + self._after_head(data, site, None, is_compact=key is None)
+    """The `ValueFormatter` for YAML."""
 
-    def _after_head(
-        self, data: object, site: Site, old: Node | None, is_compact: bool
+    def entry(self, key: str | None, data: object, where: Placement) -> str:
+        if where.layout != "block":
+            return super().entry(key, data, where)
+        prefix = "-" if key is None else f"{self.key(key, where)}:"
+        return prefix + self._after_prefix(data, where, None, is_compact=key is None)
+
+    def _after_prefix(
+        self, data: object, where: Placement, old: Node | None, is_compact: bool
     ) -> str:
-        """What follows a colon or a dash in a block."""
+        """Writes what follows the colon or the dash of a block's entry."""
         if not pairs_of(data):
-            return f" {self.value(data, site, old)}"
-        if line := self.on_one_line(data, site):
+            return f" {self.value(data, where, old)}"
+        if line := self.on_one_line(data, where):
             return f" {line}"
-        if self.usual_layout(data, site) == "lines":
-            return f" {self.bracketed(data, site, 'lines')}"
+        if self.usual_layout(data, where) == "lines":
+            return f" {self.bracketed(data, where, 'lines')}"
         if is_compact:
-            gap = self.habits.near(site.offset, "after dash", default=" ")
-            return gap + self._block(data, site, f" {gap}")
-        step = self.step(site.offset)
-        if isinstance(data, list) and not site.name.endswith("[]"):
-            step = self.habits.near(site.offset, "before dash")
-        return f"\n{site.indent}{step}{self._block(data, site, step)}"
+            gap = self.style.near(where.offset, self.after_dash_of, default=" ")
+            return gap + self._block(data, where, f" {gap}")
+        step = self.step(where.offset)
+        if isinstance(data, list) and not where.name.endswith("[]"):
+            step = self.style.near(where.offset, self.before_dash_of)
+        return f"\n{where.indent}{step}{self._block(data, where, step)}"
 
-    def _block(self, data: object, site: Site, step: str) -> str:
-        inner = site._replace(indent=site.indent + step)
-        parts = (self.entry(key, item, inner.at(key)) for key, item in pairs_of(data))
+    def _block(self, data: object, where: Placement, step: str) -> str:
+        inner = where._replace(indent=where.indent + step)
+        parts = (
+            self.entry(key, item, inner.child(key)) for key, item in pairs_of(data)
+        )
         return f"\n{inner.indent}".join(parts)
 
-    def key(self, key: str, site: Site) -> str:
-        quote = self.habits.near(site.offset, "key quote")
-        if not quote and _can_be_bare(key, site.layout != "block"):
-            if not _DATE.match(key):
-                return key
-        traits = f"key quote {key}", "any quote"
-        return _quoted(key, quote or self.habits.near(site.offset, *traits))
+    def key(self, key: str, where: Placement) -> str:
+        near, offset = self.style.near, where.offset
+        quote = near(offset, self.key_quote_of, "optional")
+        is_safe = _can_be_bare(key, where.layout != "block") and not _DATE.match(key)
+        if not quote and is_safe:
+            return key
+        usual = near(offset, self.any_quote_of)
+        quote = quote or near(
+            offset, self.key_quote_of, "needed", name=key, default=usual
+        )
+        return _quoted(key, quote)
 
-    def colon(self, data: object, site: Site) -> str:
+    def colon(self, data: object, where: Placement) -> str:
         return ": "
 
     def space(self, offset: int) -> str:
         return " "
 
-    def scalar(self, data: object, site: Site, old: Scalar | None) -> str:
+    def scalar(self, data: object, where: Placement, old: Scalar | None) -> str:
         if not isinstance(data, str):
             text = json.dumps(data)  # YAML 1.1 knows a float by its dot.
             return re.sub(r"^(-?\d+)e", r"\1.0e", text)
-        if site.layout == "block" and (block := self._literal(data, site, old)):
+        if where.layout == "block" and (block := self._literal_block(data, where, old)):
             return block
+        near, offset = self.style.near, where.offset
         if old and old.start < old.end and old.style != "block":
-            quote = self._quote_of(old)
+            quote = self._quote(old)
         else:
-            traits = f"quote {site.name}", f"{_kind(data)} quote"
-            quote = self.habits.near(site.offset, *traits)
-        if not quote and old and _DATE.match(old.text) and _DATE.match(data):
-            if site.layout == "block" and _can_be_bare(data, in_flow=False):
-                return data
-        if quote or _DATE.match(data) or not _can_be_bare(data, site.layout != "block"):
-            return _quoted(data, quote or self.habits.near(site.offset, "any quote"))
+            usual = near(offset, self.quote_of, _kind(data))
+            quote = near(offset, self.quote_of, name=where.name, default=usual)
+        in_flow = where.layout != "block"
+        # What looks like a date stays bare only where it replaces a bare date.
+        was_date = old and _DATE.match(old.text) and not in_flow
+        if (
+            quote
+            or not _can_be_bare(data, in_flow)
+            or _DATE.match(data)
+            and not was_date
+        ):
+            return _quoted(data, quote or near(offset, self.any_quote_of))
         return data
 
-    def _quote_of(self, node: Scalar) -> str:
-        first = self.sheet.text[node.start : node.start + 1]
+    def _quote(self, node: Scalar) -> str:
+        first = self.lines.text[node.start : node.start + 1]
         return first if first in ("'", '"') else ""
 
-    def _literal(self, text: str, site: Site, old: Scalar | None) -> str | None:
-        """A string of several lines after `|`, unless it was in quotes."""
+    def _literal_block(
+        self, text: str, where: Placement, old: Scalar | None
+    ) -> str | None:
+        """Writes a string of several lines after `|`, unless it was in quotes."""
         if self.cautious or "\n" not in text or text[0].isspace():
             return None
-        if not re.sub("[\n\t]", "", text).isprintable() or (
-            old and "\n" in old.text and self._quote_of(old)
-        ):
+        was_quoted = old and "\n" in old.text and self._quote(old)
+        if was_quoted or not re.sub("[\n\t]", "", text).isprintable():
             return None
-        indent = site.indent + self.step(site.offset)
+        indent = where.indent + self.step(where.offset)
         if old and old.style == "block" and old.text[:1].strip():
-            indent = self.sheet.margin(self.sheet.next_line(old.start))
+            indent = self.lines.line_indent(self.lines.next_line(old.start))
         ending = "+" if text.endswith("\n\n") else "" if text.endswith("\n") else "-"
-        lines = text.removesuffix("\n").split("\n")
-        return "\n".join([f"|{ending}", *(line and indent + line for line in lines)])
+        body = text.removesuffix("\n").split("\n")
+        return "\n".join([f"|{ending}", *(line and indent + line for line in body)])
 
     def replacement(
-        self, entry: Entry, data: object, site: Site
+        self, entry: Entry, data: object, where: Placement
     ) -> tuple[int, int, str]:
-        sheet, node = self.sheet, entry.value
-        if entry is sheet.root and pairs_of(data) and not self.cautious:
-            return node.start, node.end, self._block(data, site, "")
+        lines, comments, node = self.lines, self.comments, entry.value
+        if entry is lines.root and pairs_of(data) and not self.cautious:
+            return node.start, node.end, self._block(data, where, "")
         if type(node) is Sequence and not node.entries and is_flat(data):
-            site = site._replace(layout="inline")
-        if site.layout != "block" or entry is sheet.root:
-            space = " " * (node.start == node.end)
-            return node.start, node.end, space + self.value(data, site, node)
-        is_compact = not entry.key and node not in sheet.document.properties
-        text = self._after_head(data, site, node, is_compact)
-        if "\n" not in text and not (is_compact and pairs_of(data)):
-            if node.start < node.end and sheet.layout(node) == "inline":
-                return node.start, node.end, text[1:]
+            where = where._replace(layout="inline")
+        if where.layout != "block" or entry is lines.root:
+            space = " " if node.start == node.end else ""
+            return node.start, node.end, space + self.value(data, where, node)
+        is_compact = not entry.key and node not in lines.document.properties
+        text = self._after_prefix(data, where, node, is_compact)
+        is_inline = "\n" not in text and not (is_compact and pairs_of(data))
+        if is_inline and node.start < node.end and lines.layout(node) == "inline":
+            return node.start, node.end, text[1:]
         # The value's lines change, and the comment beside it stays on the first.
-        start, end = sheet.head(entry), sheet.line_end(sheet.tail(entry) - 1)
+        start, end = lines.prefix_end(entry), lines.line_end(comments.end_of(entry) - 1)
         first, newline, rest = text.partition("\n")
-        for comment in sheet.comments_in(start, end):
+        for comment in comments.between(start, end):
             if comment.owner is entry:
-                gap = sheet.text[sheet.before_blanks(comment.start) : comment.start]
+                gap = lines.text[lines.before_blanks(comment.start) : comment.start]
                 first += (gap or " ") + comment.text
         return start, end, first + newline + rest
 
-    def traits(self, entry: Entry, name: str) -> Iterator[tuple[str, str]]:
-        yield from super().traits(entry, name)
-        sheet, key, node = self.sheet, entry.key, entry.value
-        if isinstance(key, Scalar):
-            quote = self._quote_of(key)
-            is_choice = _can_be_bare(key.text, in_flow=True)
-            yield "key quote" if is_choice else f"key quote {key.text}", quote
-        if isinstance(node, Scalar) and node.style != "block":
-            if quote := self._quote_of(node):
-                yield "any quote", quote
-            if _can_be_bare(node.text, in_flow=False):
-                yield f"quote {name}", quote
-                yield f"{_kind(node.text)} quote", quote
-        if sheet.layout(node) == "block" and entry is not sheet.root:
-            first = entries_of(node)[0].start
-            depth = len(sheet.column(first)) - len(sheet.column(entry.start))
-            if key:
-                yield (
-                    "step" if isinstance(node, Mapping) else "before dash"
-                ), " " * depth
-            elif not sheet.leads(first):
-                yield "after dash", " " * (depth - 1)
+    def key_quote_of(self, entry: Entry, need: str) -> str | None:
+        """Returns the quote of a key, if a quote is "optional" or "needed" there."""
+        if not isinstance(entry.key, Scalar):
+            return None
+        is_optional = _can_be_bare(entry.key.text, in_flow=True)
+        return self._quote(entry.key) if is_optional == (need == "optional") else None
+
+    def any_quote_of(self, entry: Entry) -> str | None:
+        return isinstance(entry.value, Scalar) and self._quote(entry.value) or None
+
+    def quote_of(self, entry: Entry, kind: str = "") -> str | None:
+        """Returns the quote, or "", of a string of this `_kind` that needs none."""
+        node = entry.value
+        if not isinstance(node, Scalar) or node.style == "block":
+            return None
+        is_example = kind in ("", _kind(node.text)) and _can_be_bare(node.text, False)
+        return self._quote(node) if is_example else None
+
+    def _block_indent(self, entry: Entry) -> str | None:
+        """Returns how much further than an entry its block is indented."""
+        lines = self.lines
+        if self.layout_of(entry) != "block" or entry is lines.root:
+            return None
+        inner = lines.indent_to(entries_of(entry.value)[0].start)
+        return " " * (len(inner) - len(lines.indent_to(entry.start)))
+
+    def step_of(self, entry: Entry) -> str | None:
+        if entry.key and isinstance(entry.value, Mapping) and not entry.value.flow:
+            return self._block_indent(entry)
+        return super().step_of(entry)
+
+    def before_dash_of(self, entry: Entry) -> str | None:
+        is_list = entry.key and isinstance(entry.value, Sequence)
+        return self._block_indent(entry) if is_list else None
+
+    def after_dash_of(self, entry: Entry) -> str | None:
+        indent = None if entry.key else self._block_indent(entry)
+        if indent is None or self.lines.starts_line(entries_of(entry.value)[0].start):
+            return None
+        return indent[1:]

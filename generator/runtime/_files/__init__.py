@@ -1,1 +1,1 @@
-"""Config files: their syntax, and messages read from them and written to them."""
+"""Config files: `syntax` parses them, `decode` makes messages, `encode` writes them."""

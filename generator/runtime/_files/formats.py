@@ -1,4 +1,4 @@
-"""The formats, with their suffixes and limits."""
+"""The file formats, their suffixes and size limits, and a file's header comment."""
 
 import os
 import re
@@ -6,11 +6,14 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from .._errors import did_you_mean, invalid
 
-Syntax: TypeAlias = Literal["text"] | Literal["json", "yaml"]  # Split for stubtest.
+Syntax: TypeAlias = Literal["text", "json", "yaml"]
+"""The formats that are text."""
 Format: TypeAlias = Syntax | Literal["binary"]
 
 
-class Facts(NamedTuple):
+class FormatInfo(NamedTuple):
+    """A format's name in errors, its suffixes, and its size limit in bytes."""
+
     title: str
     suffixes: str
     max_size: int = 32 * 2**20
@@ -20,21 +23,21 @@ class Facts(NamedTuple):
         return f"larger than the limit of {self.max_size >> 20} MiB"
 
 
-FORMATS: dict[Format, Facts] = {
-    "text": Facts(
+FORMATS: dict[Format, FormatInfo] = {
+    "text": FormatInfo(
         "the text format", ".txtpb .pbtxt .textproto .prototxt .textpb .pbtext"
     ),
-    "json": Facts("JSON", ".json"),
-    "yaml": Facts("YAML", ".yaml .yml"),
-    "binary": Facts("the binary format", ".binpb .pb", 2**31),
+    "json": FormatInfo("JSON", ".json"),
+    "yaml": FormatInfo("YAML", ".yaml .yml"),
+    "binary": FormatInfo("the binary format", ".binpb .pb", 2**31),
 }
 SUFFIXES = {
-    suffix: name for name, facts in FORMATS.items() for suffix in facts.suffixes.split()
+    suffix: name for name, info in FORMATS.items() for suffix in info.suffixes.split()
 }
 
 
 def format_of(path: str | os.PathLike[str], format: Format | None = None) -> Format:
-    """`format` if it is given, and else what the suffix names."""
+    """Returns `format` if it is given, or else the format of the path's suffix."""
     if format is None:
         suffix = os.path.splitext(path)[1].lower()
         if suffix not in SUFFIXES:
@@ -48,18 +51,18 @@ def format_of(path: str | os.PathLike[str], format: Format | None = None) -> For
     return format
 
 
-# Blank lines, comments, and YAML's `%YAML 1.2` and `---`.
-_TOP = re.compile(r"(?:[\s\ufeff]++|(?:#|%[A-Z])[^\r\n]*+|---(?!\S))*+")
-_LINE = re.compile(r"#\s*proto-(file|message)\s*:[ \t]*(\S+)", re.IGNORECASE)
+# What may precede the data: blank lines, comments, YAML's `%YAML 1.2` and `---`.
+_PREAMBLE = re.compile(r"(?:[\s\ufeff]++|(?:#|%[A-Z])[^\r\n]*+|---(?!\S))*+")
+_HEADER_LINE = re.compile(r"#\s*proto-(file|message)\s*:[ \t]*(\S+)", re.IGNORECASE)
 
 
 class Header(NamedTuple):
-    """What a file's header names. A part that it lacks is empty."""
+    """The `# proto-file:` and `# proto-message:` comments. An absent one is empty."""
 
     file: str
     message: str
     offset: int
-    """Of the message's name in the text."""
+    """Where the message's name starts in the text."""
 
     def names(self, full_name: str) -> bool:
         """Whether it names this message, in full, in part or by its Python path."""
@@ -68,8 +71,10 @@ class Header(NamedTuple):
 
 
 def header_of(text: str) -> Header:
-    top = _TOP.match(text)
-    found = {m[1].lower(): m for m in _LINE.finditer(text, 0, top.end() if top else 0)}
+    top = _PREAMBLE.match(text)
+    found = {
+        m[1].lower(): m for m in _HEADER_LINE.finditer(text, 0, top.end() if top else 0)
+    }
     file, message = found.get("file"), found.get("message")
     return Header(
         file[2] if file else "",

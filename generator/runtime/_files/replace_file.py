@@ -1,4 +1,4 @@
-"""Replaces a file's contents in one step, and keeps all else about it."""
+"""Replaces a file's contents atomically, and keeps its permissions and owner."""
 
 import errno
 import os
@@ -8,12 +8,12 @@ from pathlib import Path
 
 
 def replace_file(path: str | os.PathLike[str], data: bytes) -> None:
-    """Follows links, and makes missing folders. Refuses a read-only file."""
+    """Follows links, creates missing folders, and refuses a read-only file."""
     if os.path.exists(path) and not os.path.isfile(path):
         Path(path).write_bytes(data)  # A pipe or a device must not be replaced.
         return
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".protobuilders-{os.urandom(8).hex()}.tmp")
+    temporary = target.with_name(f".protobuilders-{os.urandom(8).hex()}.tmp")
     try:
         if exists := target.exists():
             # A rename needs no permission on the file, and root is never denied one.
@@ -21,23 +21,23 @@ def replace_file(path: str | os.PathLike[str], data: bytes) -> None:
                 raise PermissionError(errno.EACCES, "The file is read-only")
         elif not target.parent.exists():
             target.parent.mkdir(parents=True, exist_ok=True)
-        draft.touch(0o600 if exists else 0o666, exist_ok=False)
-        with open(draft, "wb") as file:
+        temporary.touch(0o600 if exists else 0o666, exist_ok=False)
+        with open(temporary, "wb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
         if exists:
-            copy_permissions(target, draft)
-        os.replace(draft, target)
+            copy_permissions(target, temporary)
+        os.replace(temporary, target)
     except OSError as error:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     finally:
-        if os.path.lexists(draft):
-            draft.unlink()
+        if os.path.lexists(temporary):
+            temporary.unlink()
 
 
 def copy_permissions(old: Path, new: Path) -> None:
-    """The mode; and the owner, group and extended attributes, where the system allows."""
+    """Copies the mode and, where allowed, the owner and extended attributes."""
     status = old.stat()
     for owner in (-1, status.st_uid) if hasattr(os, "chown") else ():
         with suppress(OSError):  # Only root may change the owner.

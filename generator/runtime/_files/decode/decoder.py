@@ -1,9 +1,8 @@
-"""Fills a message from a document's nodes: the part that all formats share."""
+"""The part of decoding that all formats share: fields, oneofs, `Any` and errors."""
 
 from collections.abc import Container, Iterable, Mapping
-from typing import Literal
 
-from ..._errors import REDACTED, DecodeError, UninitializedError, suggest
+from ..._errors import REDACTED, suggest
 from ..._protobuf.binary import canonical
 from ..._protobuf.types import MessageDescriptor, RawMessage
 from ..._reflect import writes
@@ -17,12 +16,10 @@ from ..._reflect.registry import (
     type_name,
 )
 from ..._reflect.well_known import NULL_VALUE, VALUE
-from ..error_lines import Note
+from ..error_lines import ErrorList, Level
 from ..syntax.document import Document, Entry, Node, Scalar, resolved
 from . import error_messages
 from .locations import Location
-
-_Level = Literal["error", "missing", "flaw", "warning"]
 
 
 def _takes_null(field: Field) -> bool:
@@ -33,7 +30,7 @@ def _takes_null(field: Field) -> bool:
 
 
 def _extension_type(registry: Registry, name: str) -> MessageDescriptor | None:
-    """The message in the extension of this name, if there is one."""
+    """Returns the message type of the extension with this full name, if any."""
     for owner in registry.extenders:
         for extension in registry.extensions(registry.find_message(owner)):
             if extension.full_name == name:
@@ -42,27 +39,25 @@ def _extension_type(registry: Registry, name: str) -> MessageDescriptor | None:
 
 
 class Decoder:
-    """Goes on after an error, so as to find them all.
+    """Fills a message from a document, and collects all errors in `errors`.
 
-    Unless it is `thorough` it looks for no warnings, and its locations keep no children.
-    In a `patch`, a map's value may be null.
+    `details` records every value's `Location` and looks for YAML warnings. A `patch` may
+    lack required fields and give null for a map's value. An `Any` whose type is in
+    `skipped`, and not in the package, is read without its payload.
     """
 
-    def __init__(self, document: Document, thorough: bool, patch: bool) -> None:
-        self.document, self.thorough, self.patch = document, thorough, patch
-        self.skipped: Container[str] = ()
-        """Types that an `Any` may name though the package lacks them."""
-        # By place and cause: a YAML anchor's error is with_path once, not once per alias.
-        self._notes: dict[tuple[int, str], tuple[_Level, Location]] = {}
-
-    def message(
+    def __init__(
         self,
-        raw: RawMessage,
-        descriptor: MessageDescriptor,
-        location: Location,
-        depth: int,
+        document: Document,
+        details: bool,
+        patch: bool,
+        skipped: Container[str] = (),
     ) -> None:
-        """Fills a message, which `depth` others enclose."""
+        self.document, self.errors = document, ErrorList(document)
+        self.details, self.patch, self.skipped = details, patch, skipped
+
+    def message(self, raw: RawMessage, location: Location, depth: int) -> None:
+        """Fills a message. `depth` counts the messages around it."""
         raise NotImplementedError
 
     def field(
@@ -77,77 +72,77 @@ class Decoder:
         raise NotImplementedError
 
     def scalar(self, field: Field, location: Location) -> object:
-        """One value that is not a message. Raises `ValueError`."""
+        """Reads one value that is not a message, or raises `ValueError`."""
         raise NotImplementedError
 
-    def names(self, descriptor: MessageDescriptor) -> Mapping[str, Field]:
+    def fields_by_key(self, descriptor: MessageDescriptor) -> Mapping[str, Field]:
         raise NotImplementedError
 
-    def open(
+    def locate(
         self, parent: Location, field: Field, entry: Entry, earlier: Location | None
     ) -> Location:
-        """The location of a field that an entry names, perhaps not for the first time."""
+        """Makes the location of a field. `earlier` is set if the key is repeated."""
         location = self.child(parent, field.path_step, field, entry)
         if earlier and earlier.entry:
-            self.twice(entry, earlier.entry, location)
+            self.report_duplicate(entry, earlier.entry, location)
         return location
 
-    def unknown(
+    def report_unknown(
         self, descriptor: MessageDescriptor, location: Location, key: Scalar
     ) -> None:
-        outer = (
-            s.message for s in location.lineage() if s is not location and s.message
-        )
+        _, *ancestors = location.lineage()
+        outer = (each.message for each in ancestors if each.message)
         cause = error_messages.unknown_field(descriptor, key.text, next(outer, None))
-        self.note(key.start, location, cause)
+        self.report(key.start, location, cause)
 
     def child(
         self, parent: Location, step: Step, field: Field | None, entry: Entry
     ) -> Location:
         location = Location(parent, step, field, entry, resolved(entry.value))
-        if self.thorough:
+        if self.details:
             parent.children[step] = location
         return location
 
     def enter(self, location: Location, entry: Entry) -> Location:
-        """Moves a location into an entry that a path does not name."""
+        """Moves a location down into an entry that has no step in a path."""
         location.inner, location.node = (*location.inner, entry), resolved(entry.value)
         return location
 
     def fields(
         self,
         raw: RawMessage,
-        descriptor: MessageDescriptor,
         location: Location,
         pairs: Iterable[tuple[Scalar, Entry]],
         depth: int,
     ) -> None:
-        location.message, names = descriptor, self.names(descriptor)
+        descriptor = location.message = type(raw).DESCRIPTOR
+        fields_by_key = self.fields_by_key(descriptor)
         seen: dict[Field, Location] = {}
         chosen: dict[object, tuple[Field, Scalar]] = {}
         for key, entry in pairs:
-            if (field := names.get(key.text)) is None:
-                self.unknown(descriptor, location, key)
+            if (field := fields_by_key.get(key.text)) is None:
+                self.report_unknown(descriptor, location, key)
                 continue
-            inner = seen[field] = self.open(location, field, entry, seen.get(field))
+            inner = seen[field] = self.locate(location, field, entry, seen.get(field))
             if inner.is_null and not _takes_null(field):
                 continue
             if field.oneof:
                 other, first = chosen.setdefault(field.oneof, (field, key))
                 if other is not field:
-                    cause = error_messages.oneof_clash(
-                        field, first.text, self.line(first)
+                    rule = f"oneof {field.oneof.name} takes one member"
+                    cause = (
+                        f"{rule}, and {first.text} is set on line {self.line(first)}"
                     )
-                    self.note(key.start, inner, cause)
+                    self.report(key.start, inner, cause)
             self.field(raw, field, inner, entry, depth + 1)
         for field in members_of(descriptor).required:
             given = seen.get(field)
             if not given or (given.is_null and not field.has(raw)):
                 cause = f"missing required field {field.name}"
-                self.note(self.opening(location), location, cause, "missing")
+                self.report(self.message_start(location), location, cause, "missing")
 
-    def opening(self, location: Location) -> int:
-        """Where to report what a message lacks."""
+    def message_start(self, location: Location) -> int:
+        """Returns the offset at which to report a missing field."""
         return location.node.start if location.node else self.document.start
 
     def store(
@@ -166,8 +161,8 @@ class Decoder:
                 target.SetInParent()
             else:
                 target = target.add() if shape == "list" else target[key]
-            self.message(target, field.message, location, depth)
-        elif (value := self.checked(field, location)) is None:
+            self.message(target, location, depth)
+        elif (value := self.try_scalar(field, location)) is None:
             return
         elif shape == "single":
             writes.replace(raw, field, value)
@@ -176,18 +171,18 @@ class Decoder:
         else:
             field.get(raw)[key] = value
 
-    def checked(self, field: Field, location: Location) -> object:
-        """`scalar`, or `None` with its error noted."""
+    def try_scalar(self, field: Field, location: Location) -> object:
+        """Returns `scalar`, or reports its error and returns `None`."""
         try:
             return self.scalar(field, location)
         except ValueError as error:
-            self.refuse(location, error)
+            self.report_value(location, error)
             return None
 
     def payload(
         self, raw: RawMessage, url: str, start: int, location: Location
     ) -> RawMessage | None:
-        """An empty message of the type that an `Any` names, for `pack`."""
+        """Returns an empty message of the type that an `Any` names, if it is known."""
         name, registry = type_name(f"/{url}"), registry_of(raw.DESCRIPTOR)
         try:
             descriptor = registry.find_payload(name)
@@ -196,14 +191,18 @@ class Decoder:
                 raw.type_url = url
             elif name == url and (held := _extension_type(registry, name)):
                 cause = f"an Any needs a type URL, and {name} is an extension"
-                self.note(
-                    start, location, cause + suggest(TYPE_PREFIX + held.full_name)
-                )
+                hint = suggest(TYPE_PREFIX + held.full_name)
+                self.report(start, location, cause + hint)
             else:
-                self.note(start, location, error_messages.unknown_type(registry, name))
+                self.report(
+                    start, location, error_messages.unknown_type(registry, name)
+                )
             return None
         if name == url:
-            self.note(start, location, error_messages.not_a_url(name))
+            cause = f"expected a type URL, got {error_messages.quote(name)}"
+            self.report(
+                start, location, f"{cause}; did you mean '{TYPE_PREFIX}{name}'?"
+            )
         return raw_class(descriptor)()
 
     def pack(self, raw: RawMessage, url: str, payload: RawMessage) -> None:
@@ -212,52 +211,36 @@ class Decoder:
     def line(self, part: Node | Entry) -> int:
         return self.document.place(part.start).line
 
-    def note(
-        self, start: int, location: Location, cause: str, level: _Level = "error"
+    def report(
+        self, start: int, location: Location, cause: str, level: Level = "error"
     ) -> None:
-        self._notes.setdefault((start, cause), (level, location))
+        self.errors.add(start, location.path, cause, level)
 
-    def twice(self, entry: Entry, first: Entry, location: Location) -> None:
+    def report_duplicate(self, entry: Entry, first: Entry, location: Location) -> None:
         cause = f"duplicate key; it is first given on line {self.line(first)}"
-        self.note(entry.start, location, cause)
+        self.report(entry.start, location, cause)
 
-    def refuse(
-        self, location: Location, error: ValueError, level: _Level = "error"
-    ) -> None:
-        """Notes what is wrong with a value, which is not shown if it is a secret."""
+    def report_value(self, location: Location, error: ValueError) -> None:
+        """Reports a bad value, without showing it if it is a secret."""
         cause = str(error)
         if location.path.redacted:
             expected, got, _ = cause.partition(", got ")
             cause = f"{expected if got else 'expected another value'}, got {REDACTED}"
-        self.note(location.node.start if location.node else 0, location, cause, level)
+        self.report(location.node.start if location.node else 0, location, cause)
 
-    def expect(self, expected: str, location: Location, hint: str = "") -> None:
-        assert location.node
-        self.refuse(
-            location,
-            error_messages.wrong(expected, location.node, self.document.format, hint),
-        )
-
-    def respell(
-        self, location: Location, cause: str, better: str, level: _Level
+    def report_expected(
+        self, expected: str, location: Location, hint: str = ""
     ) -> None:
-        """Notes a spelling that other readers do not share."""
+        assert location.node
+        error = error_messages.unexpected(
+            expected, location.node, self.document.format, hint
+        )
+        self.report_value(location, error)
+
+    def report_spelling(
+        self, location: Location, cause: str, better: str, level: Level
+    ) -> None:
+        """Reports a value that other readers refuse or read differently."""
         assert location.node
         advice = f"; write {better}" if better and not location.path.redacted else ""
-        self.note(location.node.start, location, cause + advice, level)
-
-    def notes(self, *levels: _Level) -> list[Note]:
-        return [
-            Note(self.document.place(start), location.path, cause)
-            for (start, cause), (level, location) in sorted(self._notes.items())
-            if level in levels
-        ]
-
-    def raise_errors(self, file: str | None, partial: bool) -> None:
-        """Without a file, the text is a piece of a command line and has no places."""
-        errors = self.notes("error")
-        found = errors if partial else self.notes("error", "missing")
-        if found:
-            lines = [f"{file}:{note}" if file else note.with_path for note in found]
-            kind = DecodeError if errors else UninitializedError
-            raise kind("\n".join(lines)) from None
+        self.report(location.node.start, location, cause + advice, level)

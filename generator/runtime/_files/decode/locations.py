@@ -1,4 +1,4 @@
-"""Where each value of a message is written in its document."""
+"""Records where each value of a message is written in its file."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,27 +11,28 @@ from ..syntax.document import Document, Entry, Mapping, Scalar, Sequence
 
 
 class Location:
-    """What a file writes for one path: a field, an element or a map's entry.
+    """The place in a file of one field, list element or map entry.
 
-    There is one for all that is written, zeros, `[]` and nulls included.
+    Locations form a tree. Every written value has one, even a zero, `[]` or a null.
     """
 
     def __init__(
         self,
         parent: "Location | None",
         step: Step,
-        field: Field | None,
-        entry: Entry | None,
-        node: Scalar | Sequence | Mapping | None,
+        field: Field | None = None,
+        entry: Entry | None = None,
+        node: Scalar | Sequence | Mapping | None = None,
     ) -> None:
         self.parent, self.step = parent, step
         self.field = field
-        """Of an element too. `None` at the root and inside a JSON or YAML `Struct`."""
+        """An element has its list's. `None` at the root and in a JSON `Struct`."""
         self.entry = entry
-        """The first that writes it. A YAML merge key can bring it from elsewhere."""
+        """The first entry for it, which a YAML merge key may bring from elsewhere."""
         self.node = node
-        """The value, past any alias. `None` for a list or a map of the text format,
-        and for a map's entry that leaves its value out."""
+        """The value, with an alias resolved. In the text format it is `None` for a
+        list, a map, and a map entry without a value.
+        """
         self.message: MessageDescriptor | None = None
         """The type whose fields are its children; in an `Any`, the payload's."""
         self.children: dict[Step, Location] = {}
@@ -39,11 +40,11 @@ class Location:
         self.repeats: list[Entry] | None = None
         """In the text format, all the entries of a list or a map."""
         self.inner: tuple[Entry, ...] = ()
-        """The entries between `entry` and `node`, which a path does not name: a
-        payload, and in the text format a map's `value` and the member of a `Value`."""
+        """The entries between `entry` and `node` that have no step in a path: an
+        `Any`'s payload and, in the text format, a map's `value` or a `Value`'s member.
+        """
         self.is_null = False
         """Whether JSON or YAML gives it as null, even if that is a `Value`'s null."""
-
         self.is_empty_mapping = False
         """Whether YAML gives `{}` for a type that JSON writes as one value."""
 
@@ -74,9 +75,8 @@ class Location:
 
     @property
     def path(self) -> Path:
-        return Path(
-            [location.step for location in self.lineage() if location.parent][::-1]
-        )
+        steps = [location.step for location in self.lineage() if location.parent]
+        return Path(reversed(steps))
 
     def nearest(self, path: Path) -> "Location":
         """The location of `path`, or else that of its nearest parent that is written."""
@@ -89,16 +89,18 @@ class Location:
 
 
 class DecodedFile(NamedTuple):
+    """A file's message, with its syntax tree and the location of each value."""
+
     raw: RawMessage
     document: Document
     root: Location
     warnings: list[Note]
     """What other readers may refuse or read differently."""
     strict_errors: list[Note]
-    """What `load` takes, and the format's own reader refuses."""
+    """What `load` accepts but the format's own reader refuses."""
 
     def place(self, path: Path) -> Position:
-        """Where a field's name or an element starts; if absent, where its parent does."""
+        """Returns where a field or element starts, or else its nearest parent."""
         location = self.root.nearest(path)
         start = location.entry.start if location.entry else self.document.start
         if location.entry and not location.entry.key:

@@ -1,5 +1,5 @@
 # mypy: disable-error-code="import-untyped, import-not-found"
-"""The text format's meaning: repeated entries, maps as messages, bracketed names."""
+"""Decodes the text format, in which lists and maps are repeated entries."""
 
 import re
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ _BOOLS = {"true": True, "True": True, "t": True}
 _BOOLS |= {"false": False, "False": False, "f": False}
 
 
-def _names(descriptor: MessageDescriptor) -> dict[str, Field]:
+def _fields_by_key(descriptor: MessageDescriptor) -> dict[str, Field]:
     members, others = members_of(descriptor), {}
     for field in members.fields:
         if not field.message:
@@ -40,7 +40,7 @@ def _names(descriptor: MessageDescriptor) -> dict[str, Field]:
     return others | members.by_step
 
 
-_NAMES = OnDemand(_names)
+_FIELDS_BY_KEY = OnDemand(_fields_by_key)
 
 
 def _pairs(node: Mapping) -> Iterator[tuple[Scalar, Entry]]:
@@ -48,70 +48,66 @@ def _pairs(node: Mapping) -> Iterator[tuple[Scalar, Entry]]:
 
 
 class TextDecoder(Decoder):
-    def names(self, descriptor: MessageDescriptor) -> dict[str, Field]:
-        return _NAMES[descriptor]
+    """The decoder for the text format."""
 
-    def message(
-        self,
-        raw: RawMessage,
-        descriptor: MessageDescriptor,
-        location: Location,
-        depth: int,
-    ) -> None:
-        node = location.node
+    def fields_by_key(self, descriptor: MessageDescriptor) -> dict[str, Field]:
+        return _FIELDS_BY_KEY[descriptor]
+
+    def message(self, raw: RawMessage, location: Location, depth: int) -> None:
+        descriptor, node = type(raw).DESCRIPTOR, location.node
         if node is None:
-            self.fields(raw, descriptor, location, (), depth)
+            self.fields(raw, location, (), depth)
         elif not isinstance(node, Mapping):
-            self.expect(f"{{, the start of a {descriptor.full_name}", location)
+            self.report_expected(f"{{, the start of a {descriptor.full_name}", location)
         elif descriptor.full_name != ANY:
-            self.fields(raw, descriptor, location, _pairs(node), depth)
+            self.fields(raw, location, _pairs(node), depth)
         elif any(key.text[0] == "[" for key, _ in _pairs(node)):
-            self.expanded(raw, node, location, depth)
+            self.expanded_any(raw, node, location, depth)
         else:
-            self.fields(raw, descriptor, location, _pairs(node), depth)
+            self.fields(raw, location, _pairs(node), depth)
             repack_payloads(raw, limited=True)
 
-    def expanded(
+    def expanded_any(
         self, raw: RawMessage, node: Mapping, location: Location, depth: int
     ) -> None:
-        """An `Any` as `[url] { ... }`."""
+        """Fills an `Any` that is written as `[url] { ... }`."""
         (key, entry), *others = _pairs(node)
         url = key.text[1:-1]
         if others:
-            self.note(others[0][0].start, location, "an Any holds one message")
+            self.report(others[0][0].start, location, "an Any holds one message")
         elif "/" in url and not TYPE_URL.fullmatch(url):
-            self.note(
-                key.start, location, f"{error_messages.quote(url)} is not a type URL"
-            )
+            cause = f"{error_messages.quote(url)} is not a type URL"
+            self.report(key.start, location, cause)
         elif (payload := self.payload(raw, url, key.start, location)) is not None:
             self.enter(location, entry)
-            self.message(payload, type(payload).DESCRIPTOR, location, depth)
+            self.message(payload, location, depth)
             self.pack(raw, url, payload)
 
-    def opening(self, location: Location) -> int:
+    def message_start(self, location: Location) -> int:
         entry = location.inner[-1] if location.inner else location.entry
         return entry.start if entry else self.document.start
 
-    def unknown(
+    def report_unknown(
         self, descriptor: MessageDescriptor, location: Location, key: Scalar
     ) -> None:
-        if key.text in error_messages.RESERVED[descriptor]:
+        if key.text in error_messages.RESERVED_NAMES[descriptor]:
             cause = f"{key.text} is a reserved name, so it is skipped"
-            self.note(key.start, location, cause, "warning")
+            self.report(key.start, location, cause, "warning")
         else:
-            super().unknown(descriptor, location, key)
+            super().report_unknown(descriptor, location, key)
 
-    def open(
+    def locate(
         self, parent: Location, field: Field, entry: Entry, earlier: Location | None
     ) -> Location:
-        if parent.message and parent.message.full_name in FREE_FORM:  # Not in paths.
+        # Paths skip the fields of a Struct, a ListValue and a Value.
+        if parent.message and parent.message.full_name in FREE_FORM:
             if field.shape != "single":
                 return parent
             if earlier:
-                self.twice(entry, earlier.inner[-1], parent)
+                self.report_duplicate(entry, earlier.inner[-1], parent)
             return self.enter(parent, entry)
         if field.shape == "single":
-            return super().open(parent, field, entry, earlier)
+            return super().locate(parent, field, entry, earlier)
         if earlier and earlier.repeats:
             earlier.repeats.append(entry)
             return earlier
@@ -135,45 +131,39 @@ class TextDecoder(Decoder):
             elements = entry.value.entries
             gap = self.document.text[entry.start : entry.value.start]
             if not (elements or field.message or field.key or ":" in gap):
-                self.note(
-                    entry.value.start, location, "expected a colon before the list"
-                )
+                cause = "expected a colon before the list"
+                self.report(entry.value.start, location, cause)
         for element in elements:
             if field.key:
                 self.map_entry(raw, field, location, element, depth)
             else:
-                index = At(len(field.get(raw)))
-                self.store(
-                    raw, field, self.child(location, index, field, element), depth
-                )
+                inner = self.child(location, At(len(field.get(raw))), field, element)
+                self.store(raw, field, inner, depth)
 
     def map_entry(
         self, raw: RawMessage, field: Field, parent: Location, entry: Entry, depth: int
     ) -> None:
         node, descriptor = resolved(entry.value), field.descriptor.message_type
         assert field.key and descriptor
-        whole = Location(parent.parent, parent.step, field, entry, node)
+        at_entry = Location(parent.parent, parent.step, field, entry, node)
         if not isinstance(node, Mapping):
-            self.expect("{, the start of a key and its value", whole)
+            self.report_expected("{, the start of a key and its value", at_entry)
             return
         parts: dict[str, Entry] = {}
         for name, part in _pairs(node):
             if name.text not in descriptor.fields_by_name:
-                self.note(
-                    name.start,
-                    whole,
-                    error_messages.unknown_field(descriptor, name.text),
-                )
+                cause = error_messages.unknown_field(descriptor, name.text)
+                self.report(name.start, at_entry, cause)
             elif parts.setdefault(name.text, part) is not part:
-                self.twice(part, parts[name.text], whole)
+                self.report_duplicate(part, parts[name.text], at_entry)
         key = cast(Key, field.key.descriptor.default_value)
         if "key" in parts:
-            whole.node = resolved(parts["key"].value)
-            if (given := self.checked(field.key, whole)) is None:
+            at_entry.node = resolved(parts["key"].value)
+            if (given := self.try_scalar(field.key, at_entry)) is None:
                 return
             key = cast(Key, given)
         if key in field.get(raw):
-            self.note(node.start, whole, "duplicate key in this map")
+            self.report(node.start, at_entry, "duplicate key in this map")
         location = self.child(parent, At(key), field, entry)
         location.node = None
         if "value" in parts:
@@ -185,16 +175,19 @@ class TextDecoder(Decoder):
 
     def scalar(self, field: Field, location: Location) -> object:
         assert location.node
-        value, is_standard = read_scalar(field, location.node)
+        value, is_standard = _read_scalar(field, location.node)
         if not is_standard:
-            self.respell(location, "protoc refuses this spelling", repr(value), "flaw")
+            cause = "protoc refuses this spelling"
+            self.report_spelling(location, cause, repr(value), "strict")
         return value
 
 
-def read_scalar(field: Field, node: Scalar | Sequence | Mapping) -> tuple[object, bool]:
-    """The value, and whether protoc takes its spelling. Raises `ValueError`.
+def _read_scalar(
+    field: Field, node: Scalar | Sequence | Mapping
+) -> tuple[object, bool]:
+    """Returns the value and whether protoc accepts it, or raises `ValueError`.
 
-    The spellings that it refuses are those of Python's official reader.
+    Python's official reader accepts more spellings than protoc, and so do we.
     """
     hint, kind = "", field.type
     if isinstance(node, Scalar):
@@ -206,9 +199,8 @@ def read_scalar(field: Field, node: Scalar | Sequence | Mapping) -> tuple[object
             hint = " without quotes"
         elif found := _word(field, node):
             return found
-    raise error_messages.wrong(
-        error_messages.expected_scalar(field) + hint, node, "text"
-    )
+    expected = error_messages.expected_scalar(field) + hint
+    raise error_messages.unexpected(expected, node, "text")
 
 
 def _string(field: Field, node: Scalar) -> str | bytes:
@@ -244,7 +236,9 @@ def _word(field: Field, node: Scalar) -> tuple[object, bool] | None:
     codec = scalar_codec(field)
     assert isinstance(codec, Integer)
     if not codec.low <= number <= codec.high:
-        raise error_messages.wrong(error_messages.out_of_range(codec), node, "text")
+        raise error_messages.unexpected(
+            error_messages.out_of_range(codec), node, "text"
+        )
     return number, bool(standard and (codec.low or text[0] != "-"))
 
 

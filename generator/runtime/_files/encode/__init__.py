@@ -1,6 +1,6 @@
-"""Messages to text and bytes.
+"""Writes messages as files.
 
-What a format cannot hold raises `ValueError`, so whatever is written reads back.
+Data that a format cannot hold raises `ValueError`, so every file can be read back.
 """
 
 import json
@@ -11,7 +11,6 @@ from ..._protobuf import binary
 from ..._protobuf.types import RawMessage
 from ..formats import FORMATS, Format, Syntax
 from ..syntax import require_pyyaml
-from ..syntax.document import TOO_DEEP
 from . import losses
 from .json_data import JsonData
 
@@ -19,26 +18,27 @@ from .json_data import JsonData
 def encode(
     raw: RawMessage, format: Format, *, json_names: bool = False, header: str = ""
 ) -> bytes:
-    """A whole file. `header` goes first, as a comment, where the format has those."""
+    """Returns a file's bytes. `header` becomes a comment, if the format has comments."""
     if format == "binary":
         losses.refuse_incomplete(raw)
         data = binary.canonical(raw)
         try:
             binary.parse(type(raw), data)
         except DecodeError:
-            raise losses.refusal(raw, format, [TOO_DEEP]) from None
+            raise losses.cannot_write(raw, format, [binary.TOO_DEEP]) from None
     else:
         losses.refuse_losses(raw, format)
         text = write_message(raw, format, json_names=json_names)
         if format != "json":
-            text = _header(raw, header) + "\n" * bool(text) + text
+            text = _header(raw, header) + (f"\n{text}" if text else "")
         data = text.encode()
     return within_limit(raw, format, data)
 
 
 def within_limit(raw: RawMessage, format: Format, data: bytes) -> bytes:
+    """Returns `data`, or raises if `load` would refuse its size."""
     if len(data) > FORMATS[format].max_size:
-        raise losses.refusal(raw, format, [f"it is {FORMATS[format].too_large}"])
+        raise losses.cannot_write(raw, format, [f"it is {FORMATS[format].too_large}"])
     return data
 
 
@@ -53,12 +53,12 @@ def _header(raw: RawMessage, header: str) -> str:
 
 
 def data_for(format: Syntax, json_names: bool = False) -> JsonData:
-    """What turns messages and values into the data that `dump` takes."""
+    """Returns the converter from messages to the data that `dump` takes."""
     return JsonData(bare_int64=format == "yaml", json_names=json_names)
 
 
 def dump(data: object, format: Syntax) -> str:
-    """JSON-like data as JSON or block YAML, with a last line end."""
+    """Writes JSON-like data as JSON or block YAML, ending in a newline."""
     if format == "yaml":
         require_pyyaml()
         from . import yaml_writer
@@ -68,7 +68,7 @@ def dump(data: object, format: Syntax) -> str:
 
 
 def write_message(raw: RawMessage, format: Syntax, *, json_names: bool = False) -> str:
-    """It does not look for losses: `losses.refuse_losses` does."""
+    """Writes a message without a header. Call `losses.refuse_losses` first."""
     if format == "text":
         return text_format.write_text(raw)
     return dump(data_for(format, json_names).message(raw), format)

@@ -1,9 +1,7 @@
-"""A message as the data of the JSON mapping, in a fixed order.
-
-`losses` says beforehand what the mapping cannot hold.
-"""
+"""Converts a message to the dicts, lists and scalars of protobuf's JSON mapping."""
 
 import base64
+import json
 import math
 from operator import itemgetter
 from typing import cast
@@ -15,9 +13,11 @@ from ..._reflect.fields import Field, Type, field_of
 from ..._reflect.registry import open_any
 from ..._reflect.scalars import round_to_float
 
-_EXACT = 2**53  # Readers that hold numbers as doubles round larger integers.
+_MAX_EXACT = 2**53  # Readers that hold numbers as doubles round larger integers.
 _MAX_FLOAT = (2 - 2**-23) * 2.0**127
-_LONG = frozenset([Type.INT64, Type.UINT64, Type.SINT64, Type.FIXED64, Type.SFIXED64])
+_64_BIT_TYPES = frozenset(
+    [Type.INT64, Type.UINT64, Type.SINT64, Type.FIXED64, Type.SFIXED64]
+)
 
 
 def key_of(field: Field, json_names: bool) -> str:
@@ -26,14 +26,19 @@ def key_of(field: Field, json_names: bool) -> str:
 
 
 class JsonData:
+    """A converter that lists fields in the schema's order.
+
+    `bare_int64` leaves 64-bit integers unquoted, if a double holds them exactly.
+    """
+
     def __init__(self, *, bare_int64: bool = False, json_names: bool = False) -> None:
         self.bare_int64 = bare_int64
 
-        def plan(descriptor: FieldDescriptor) -> tuple[object, str, Field]:
+        def order_and_key(descriptor: FieldDescriptor) -> tuple[object, str, Field]:
             field = field_of(descriptor)
             return field.order, key_of(field, json_names), field
 
-        self._plans = OnDemand(plan)
+        self._keys = OnDemand(order_and_key)
 
     def message(self, raw: RawMessage) -> object:
         descriptor = type(raw).DESCRIPTOR
@@ -43,28 +48,28 @@ class JsonData:
         if name in well_known.STRINGS:
             return raw.ToJsonString()
         if name == well_known.ANY:
-            return self._packed(raw) if raw.type_url else {}
+            return self._any(raw) if raw.type_url else {}
         if name != well_known.VALUE:  # A wrapper, a Struct or a ListValue.
             return self.field(field_of(descriptor.fields[0]), raw)
         member = raw.WhichOneof("kind") or "null_value"
         value = getattr(raw, member)
-        if member == "number_value" and value.is_integer() and abs(value) <= _EXACT:
+        if member == "number_value" and value.is_integer() and abs(value) <= _MAX_EXACT:
             return value if repr(value) == "-0.0" else int(value)
         return self.value(field_of(descriptor.fields_by_name[member]), value)
 
     def _fields(self, raw: RawMessage) -> dict[str, object]:
-        plans = [self._plans[descriptor] for descriptor, _ in raw.ListFields()]
-        plans.sort(key=itemgetter(0))
-        return {key: self.field(field, raw) for _, key, field in plans}
+        keys = [self._keys[descriptor] for descriptor, _ in raw.ListFields()]
+        keys.sort(key=itemgetter(0))
+        return {key: self.field(field, raw) for _, key, field in keys}
 
-    def _packed(self, raw: RawMessage) -> dict[str, object]:
+    def _any(self, raw: RawMessage) -> dict[str, object]:
         payload = open_any(raw)
         if type(payload).DESCRIPTOR.full_name in well_known.SPECIAL:
             return {"@type": raw.type_url, "value": self.message(payload)}
         return {"@type": raw.type_url, **self._fields(payload)}
 
     def field(self, field: Field, raw: RawMessage) -> object:
-        """A field of `raw`, set or not."""
+        """Converts a whole field of `raw`, set or not."""
         if field.shape == "single":
             return self.value(field, field.get(raw))
         if field.shape == "list":
@@ -75,7 +80,7 @@ class JsonData:
         }
 
     def value(self, field: Field, value: object) -> object:
-        """A singular field's stored value, an element, or a map's value."""
+        """Converts a singular field's value, a list element or a map's value."""
         if field.message:
             return self.message(cast(RawMessage, value))
         if isinstance(value, str | bool):
@@ -90,17 +95,15 @@ class JsonData:
                 return None
             member = field.enum.values_by_number.get(value)
             return member.name if member else value
-        is_quoted = field.type in _LONG and not (
-            self.bare_int64 and abs(value) <= _EXACT
-        )
-        return str(value) if is_quoted else value
+        is_bare = self.bare_int64 and abs(value) <= _MAX_EXACT
+        return str(value) if field.type in _64_BIT_TYPES and not is_bare else value
 
 
 def _float(value: float, is_single: bool) -> float | str:
     if not math.isfinite(value):
-        return "NaN" if math.isnan(value) else "-" * (value < 0) + "Infinity"
+        return json.dumps(value)  # NaN, Infinity or -Infinity
     if is_single:
-        # From six digits on, as the official writer does.
+        # The official writer also tries six digits first.
         short = (float(f"{value:.{digits}g}") for digits in range(6, 10))
         found = next(number for number in short if round_to_float(number) == value)
         # The largest float's shortest form is above it, and official readers refuse it.

@@ -1,4 +1,4 @@
-"""Finds the data that a format cannot hold, so that none is dropped in silence."""
+"""Finds the data that a format cannot hold, so that none is silently dropped."""
 
 import math
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ from ..formats import FORMATS, Format
 from ..syntax.text_reader import TYPE_URL
 
 
-def refusal(
+def cannot_write(
     raw: RawMessage, format: Format | Literal["python"], lines: list[str]
 ) -> ValueError:
     name = type(raw).DESCRIPTOR.full_name
@@ -31,29 +31,31 @@ def _incomplete(raw: RawMessage, paths: list[str]) -> UninitializedError:
 
 
 def refuse_incomplete(raw: RawMessage) -> None:
-    """As the binary format has it, which does not look inside an `Any`."""
+    """Raises for missing required fields, except inside an `Any`."""
     if can_be_incomplete(type(raw).DESCRIPTOR) and not raw.IsInitialized():
         raise _incomplete(raw, missing_fields(raw))
 
 
 def refuse_losses(raw: RawMessage, format: Format | Literal["python"]) -> None:
+    """Raises `ValueError` if the format would lose data, or fields are missing."""
     lost: list[str] = []
     missing: list[str] = []
     for node in _messages(raw):
         lost += _own_losses(node, format)
         missing += node.missing()
     if lost:
-        raise refusal(raw, format, lost)
+        raise cannot_write(raw, format, lost)
     if missing:
         raise _incomplete(raw, missing)
 
 
 def unknown_paths(raw: RawMessage) -> list[str]:
-    """Where `raw` has fields that its schema does not declare, as `a.b.15`."""
-    return [str(n.path.to(number)) for n in _messages(raw) for number in _unknown(n)]
+    """Returns the paths, such as `a.b.15`, of fields that the schema lacks."""
+    nodes = _messages(raw)
+    return [str(node.path.to(n)) for node in nodes for n in _unknown_numbers(node)]
 
 
-def _unknown(node: Node) -> list[str]:
+def _unknown_numbers(node: Node) -> list[str]:
     found = unknown_in(node.raw)
     return [*map(str, sorted({field.field_number for field in found}))] if found else []
 
@@ -67,15 +69,15 @@ def _messages(root: RawMessage) -> Iterator[Node]:
 
 def _own_losses(node: Node, format: str) -> list[str]:
     lost = []
-    if numbers := _unknown(node):
-        cause = f"unknown field{'s' * (len(numbers) > 1)} {', '.join(numbers)}"
+    if numbers := _unknown_numbers(node):
+        cause = f"unknown field{'s' if len(numbers) > 1 else ''} {', '.join(numbers)}"
         advice = "regenerate from a newer schema, or use discard_unknown_fields"
         lost.append(with_path(node.path, f"{cause}; {advice}"))
     for descriptor, stored in node.raw.ListFields():
         field = field_of(descriptor)
         if field.key or (field.type is Type.STRING and type(stored) is not str):
             lost += _field_losses(node, field, format)
-    if node.name in _LIMITED and (why := _no_form(node, format)):
+    if node.name in _RESTRICTED_TYPES and (why := _why_unwritable(node, format)):
         lost.append(with_path(node.path, why))
     return lost
 
@@ -85,25 +87,24 @@ def _field_losses(node: Node, field: Field, format: str) -> Iterator[str]:
     if field.key and bytes in map(type, stored):
         yield with_path(node.path_to(field), "a key that is not UTF-8")
     if field.key and format == "text" and node.depth == MAX_DEPTH:
-        yield with_path(node.path_to(field), TOO_DEEP)  # An entry is a message there.
+        yield with_path(node.path_to(field), TOO_DEEP)  # A map entry is one more level.
     if field.type is Type.STRING:
-        for key, item in (
-            [(0, stored)] if field.shape == "single" else field.items(node.raw)
-        ):
+        items = [(0, stored)] if field.shape == "single" else field.items(node.raw)
+        for key, item in items:
             if type(item) is bytes:
                 path = node.path_to(field)
                 path = path if field.shape == "single" else path.at(key)
                 yield with_path(path, "a string that is not UTF-8")
 
 
-_LIMITED = STRINGS | {ANY, VALUE}
+_RESTRICTED_TYPES = STRINGS | {ANY, VALUE}
 
 
-def _no_form(node: Node, format: str) -> str | None:
+def _why_unwritable(node: Node, format: str) -> str | None:
     raw, name = node.raw, node.name
-    if format == "text" and node.payload is not None:
-        if not TYPE_URL.fullmatch(raw.type_url):
-            return f"an Any of {raw.type_url!r}, which is not a type URL there"
+    is_expanded = format == "text" and node.payload is not None
+    if is_expanded and not TYPE_URL.fullmatch(raw.type_url):
+        return f"an Any of {raw.type_url!r}, which is not a type URL there"
     if format not in ("json", "yaml"):
         return None
     if name == ANY and raw.ListFields() and node.payload is None:
@@ -126,6 +127,7 @@ def _require_string_form(raw: RawMessage) -> None:
     if name == TIMESTAMP and not 0 <= raw.nanos < 10**9:
         raise ValueError("a Timestamp whose nanos are out of range")
     if name == FIELD_MASK:
-        (again := type(raw)()).FromJsonString(text)
+        again = type(raw)()
+        again.FromJsonString(text)
         if again.paths != raw.paths or any(map(str.isspace, text)):
             raise ValueError("a FieldMask whose paths are not names")

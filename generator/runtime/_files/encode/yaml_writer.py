@@ -1,8 +1,8 @@
 # mypy: disable-error-code="import-untyped, import-not-found"
-"""JSON-like data as block YAML that readers of any YAML version read alike.
+"""Writes JSON-like data as block YAML that means the same in every YAML version.
 
-PyYAML's C emitter writes other bytes than its Python one, which is slow. So the usual
-entries are laid out here, just as the Python one would, and the rest go to it.
+PyYAML's Python emitter is slow, and its C emitter writes different bytes. So common
+entries are written here, just as the Python one would, and only the rest go to it.
 """
 
 import json
@@ -16,9 +16,9 @@ from ..syntax.yaml_reader import CORE_TAG
 
 # Numbers and dates, in any YAML version, start with a digit, a sign or a dot.
 _PLAIN = re.compile(r"(?:[^\W\d_]|/).*|[0-9]+(?:\.[0-9]+)?s")
-_WORDS = frozenset("y n yes no on off true false null nan inf infinity".split())
+_KEYWORD = re.compile("y|n|yes|no|on|off|true|false|null|nan|inf|infinity")
 _INDICATORS = re.compile(": |:$| #| $")
-_END = "..."  # Follows a last block of text that ends in blank lines.
+_END = "..."  # PyYAML writes this after a block that ends in blank lines.
 
 
 def _style(text: str) -> str | None:
@@ -26,7 +26,7 @@ def _style(text: str) -> str | None:
     if "\n" in text and not text[0].isspace() and text.replace("\n", "").isprintable():
         return "|"
     is_safe = text.isprintable() and _PLAIN.fullmatch(text)
-    return None if is_safe and text.lower() not in _WORDS else '"'
+    return None if is_safe and not _KEYWORD.fullmatch(text.lower()) else '"'
 
 
 class _Dumper(yaml.SafeDumper):  # type: ignore[misc, unused-ignore]
@@ -46,8 +46,8 @@ def _emitted(data: object) -> str:
     return text
 
 
-def _usual(value: object) -> str | None:
-    """A scalar or an empty collection, unless it needs the emitter."""
+def _simple_text(value: object) -> str | None:
+    """Writes a scalar or an empty collection. `None` if it needs PyYAML."""
     if type(value) is not str:
         text = json.dumps(value)
         return None if type(value) is float and "." not in text else text
@@ -63,21 +63,21 @@ def _is_block(value: object) -> bool:
 
 
 def _lay_out(data: object, start: str, indent: str, lines: list[str]) -> None:
-    """`start` opens the first line, with the dashes of the lists that start there."""
+    """Appends to `lines`. `start` is the first line's indent, with any dashes."""
     assert isinstance(data, dict | list)
     entries: Iterable[tuple[str | None, object]]
     entries = data.items() if isinstance(data, dict) else ((None, v) for v in data)
     for key, value in entries:
-        name = _usual(key) if key and len(key) < 100 else None
+        name = _simple_text(key) if key and len(key) < 100 else None
         label = "-" if key is None else name and f"{name}:"
         if label and _is_block(value):
             if key is None:
                 _lay_out(value, f"{start}- ", f"{indent}  ", lines)
             else:
                 lines.append(start + label)
-                inner = indent + "  " * isinstance(value, dict)
+                inner = f"{indent}  " if isinstance(value, dict) else indent
                 _lay_out(value, inner, inner, lines)
-        elif label and (text := _usual(value)):
+        elif label and (text := _simple_text(value)):
             lines.append(f"{start}{label} {text}")
         else:
             for line in _emitted([value] if key is None else {key: value}).splitlines():

@@ -1,5 +1,5 @@
 # mypy: disable-error-code="import-untyped, import-not-found"
-"""Files as trees of nodes with exact spans and comments. Nothing here knows a schema."""
+"""Parses text into a tree of nodes with exact spans, without knowing a schema."""
 
 from ..formats import Syntax
 from .document import Document
@@ -17,7 +17,7 @@ def require_pyyaml() -> None:
 
 
 def parse(text: str, format: Syntax) -> Document:
-    """Raises `Malformed`."""
+    """Raises `SourceError` for bad syntax."""
     if format == "yaml":
         require_pyyaml()
         from .yaml_reader import YamlDocument

@@ -1,35 +1,32 @@
-"""The nodes of a document. `start` and `end` are offsets into its text.
+"""The syntax tree that JSON, YAML and the text format share.
 
-A span has no white space or comment at either end. Nodes compare by identity.
+`start` and `end` are offsets into the text, with no white space or comment at either
+end. Nodes compare by identity.
 """
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple, TypeAlias
 
-from ..._loading import cached_property
-from ..._protobuf.binary import MAX_DEPTH as MAX_DEPTH
-from ..._protobuf.binary import TOO_DEEP as TOO_DEEP
-from ..error_lines import Position
+from ..error_lines import SourceText
 from ..formats import Syntax
 
 
 class Scalar:
-    """A bare YAML `key:` is an empty one, just after the colon."""
+    """A string, number or name. YAML's bare `key:` has an empty one after the colon."""
 
     # Python shares small numbers, so a size takes less memory than an end.
-    __slots__ = ("start", "size", "text", "style")
+    __slots__ = ("size", "start", "style", "text")
 
     def __init__(
         self, start: int, end: int, text: str, style: Literal["bare", "quoted", "block"]
     ) -> None:
         self.start, self.size = start, end - start
         self.text = text
-        """Without quotes and escapes. Bytes that are not UTF-8 are `surrogateescape`d."""
+        """The unescaped value. Bytes that are not UTF-8 are `surrogateescape`d."""
         self.style = style
-        """How it reads, so YAML's `!!str 1` is quoted. A block is YAML's `|` or `>`."""
+        """YAML's `!!str 1` counts as quoted. A block is YAML's `|` or `>`."""
 
     @property
     def end(self) -> int:
@@ -38,6 +35,8 @@ class Scalar:
 
 @dataclass(slots=True, eq=False)
 class Sequence:
+    """A list, such as `[1, 2]` or YAML's lines that start with `-`."""
+
     start: int
     end: int
     entries: list["Entry"]
@@ -47,6 +46,8 @@ class Sequence:
 
 @dataclass(slots=True, eq=False)
 class Mapping:
+    """Keys with values, such as `{a: 1}` or YAML's `a: 1` lines."""
+
     start: int
     end: int
     entries: list["Entry"]
@@ -56,7 +57,7 @@ class Mapping:
 
 @dataclass(slots=True, eq=False)
 class Alias:
-    """YAML's `*name`."""
+    """A reference to a YAML anchor: `*name`."""
 
     start: int
     end: int
@@ -68,7 +69,7 @@ Node: TypeAlias = Scalar | Sequence | Mapping | Alias
 
 @dataclass(slots=True, eq=False)
 class Entry:
-    """A key with its value, or an element with its dash; never the `,` or `;` after."""
+    """A key with its value, or a list element with its dash. A `,` or `;` is left out."""
 
     start: int
     key: Node | None
@@ -80,13 +81,13 @@ class Entry:
 
 
 class Merge(Entry):
-    """YAML's `<<: ...`."""
+    """A YAML merge key: `<<: *defaults`."""
 
     __slots__ = ()
 
 
 class Ignored(Entry):
-    """Envoy's `!ignore key: ...`, which is only there to hold anchors."""
+    """An `!ignore key: ...` entry, which Envoy allows as a place to define anchors."""
 
     __slots__ = ()
 
@@ -95,7 +96,7 @@ _NULLS = frozenset(["", "~", "null", "Null", "NULL"])
 
 
 def is_null(node: Node) -> bool:
-    """In JSON or YAML; the text format has no null."""
+    """Whether a JSON or YAML node is null. The text format has no null."""
     return type(node) is Scalar and node.text in _NULLS and node.style == "bare"
 
 
@@ -103,30 +104,23 @@ def resolved(node: Node) -> Scalar | Sequence | Mapping:
     return node.target if isinstance(node, Alias) else node
 
 
+def entries_of(node: Node | None) -> list[Entry]:
+    return node.entries if isinstance(node, (Sequence, Mapping)) else []
+
+
 def entries_in(node: Node | None) -> Iterator[Entry]:
-    """Every entry that is written inside `node`, in order, parents first."""
-    pending = node.entries[::-1] if isinstance(node, Sequence | Mapping) else []
+    """Yields the entries of `node` at any depth, in the order of the text."""
+    pending = entries_of(node)[::-1]
     while pending:
         entry = pending.pop()
         yield entry
-        if isinstance(entry.value, Sequence | Mapping):
-            pending += entry.value.entries[::-1]
+        pending += entries_of(entry.value)[::-1]
 
 
-BOM = "\ufeff"
-LINE_END = re.compile(r"\r\n?|\n")
-MAX_LEVELS = 2 * MAX_DEPTH + 10  # A list of messages takes two for each level.
-
-
-class Malformed(Exception):
-    """An error after which the rest cannot be read.
-
-    Its cause quotes no value, since only a schema can tell which ones are secret.
-    """
-
-    def __init__(self, place: Position, cause: str) -> None:
-        super().__init__(f"{place.line}:{place.column}: {cause}")
-        self.place, self.cause = place, cause
+def skip(pattern: re.Pattern[str], text: str, offset: int) -> int:
+    """Returns the offset past `pattern`, or `offset` if it does not match there."""
+    match = pattern.match(text, offset)
+    return match.end() if match else offset
 
 
 class Properties(NamedTuple):
@@ -138,35 +132,23 @@ class Properties(NamedTuple):
     tag: str | None
 
 
-class Document:
-    """A text and its nodes. Each format's subclass reads, or raises `Malformed`."""
+class Document(SourceText):
+    """A parsed file. Each format's subclass implements `read`."""
 
     format: ClassVar[Syntax]
 
     def __init__(self, text: str) -> None:
-        self.text = text
-        """As it was saved, with its BOM and line ends."""
-        self.start = int(text.startswith(BOM))
+        super().__init__(text)
         self.properties: dict[Node, Properties] = {}
-        self.flaws: list[tuple[int, str]] = []
-        """The offset and cause of what is read here, but refused by other readers."""
+        self.strict_errors: list[tuple[int, str]] = []
+        """The offset and cause of each thing that we accept but protoc refuses."""
         self.root = self.read()
         """`None` for JSON or YAML without a value."""
 
     def read(self) -> Node | None:
+        """Parses the text, or raises `SourceError`."""
         raise NotImplementedError
 
     def comment_spans(self) -> Iterator[tuple[int, int]]:
-        """Each from its `#` to the end of its line, in order."""
+        """Yields each comment's span, from its `#` to the end of its line."""
         return iter(())
-
-    @cached_property
-    def line_starts(self) -> list[int]:
-        return [self.start, *(match.end() for match in LINE_END.finditer(self.text))]
-
-    def place(self, offset: int) -> Position:
-        line = bisect_right(self.line_starts, offset, lo=1)
-        return Position(line, offset - self.line_starts[line - 1] + 1)
-
-    def malformed(self, offset: int, cause: str) -> Malformed:
-        return Malformed(self.place(offset), cause)

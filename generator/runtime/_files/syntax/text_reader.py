@@ -1,24 +1,16 @@
-"""The text format, after https://protobuf.dev/reference/protobuf/textformat-spec/.
+"""Parses the text format: https://protobuf.dev/reference/protobuf/textformat-spec/.
 
-A bare word is any run of the characters of names and numbers. Whether it is a good
-one depends on its field, so that is decided later.
+A bare word is any run of the characters of names and numbers. The decoder checks it
+later, against the type of its field.
 """
 
 import re
 import sys
 from collections.abc import Callable, Iterator
 
-from .document import (
-    MAX_DEPTH,
-    TOO_DEEP,
-    Document,
-    Entry,
-    Malformed,
-    Mapping,
-    Node,
-    Scalar,
-    Sequence,
-)
+from ..._protobuf.binary import MAX_DEPTH, TOO_DEEP
+from ..error_lines import SourceError
+from .document import Document, Entry, Mapping, Node, Scalar, Sequence
 
 STRING = r""""(?:[^"\n\\]++|\\.)*+"|'(?:[^'\n\\]++|\\.)*+'"""
 COMMENT = r"#[^\r\n]*+"
@@ -27,19 +19,19 @@ STRING_OR_COMMENT = re.compile(f"{STRING}|{COMMENT}")
 
 _GAP = rf"\s*+(?:{COMMENT}\s*+)*+"
 _TOKENS = re.compile(rf"{_GAP}(?:([\w.+-]++)|({STRING})|(.|\Z))")
-_WORD, _STRING, _MARK = 1, 2, 3
+_WORD, _STRING, _SYMBOL = 1, 2, 3
 _CLOSERS = {"{": "}", "<": ">"}
-_URL_MARKS = frozenset("/~!$&()*,;=%")
+_URL_SYMBOLS = frozenset("/~!$&()*,;=%")
 TYPE_URL = re.compile(r"(?!/)(?:[\w.+/~!$&()*,;=-]|%[0-9a-fA-F]{2})+/[\w.]+", re.ASCII)
 
-# Python's official reader takes these, and so files have them.
+# Characters that protoc refuses. Python's official reader accepts them, so we do.
 _LONE_CR = re.compile(r"\r+[^\r\n]")
-_ODD = re.compile(rf"[^\S \t\r\n\v\f]|\0|{_LONE_CR.pattern}")
-_ODD_SPACE = re.compile(rf"{STRING}|{COMMENT}|([^\S \t\r\n\v\f])")
+_NONSTANDARD = re.compile(rf"[^\S \t\r\n\v\f]|\0|{_LONE_CR.pattern}")
+_NONSTANDARD_SPACE = re.compile(rf"{STRING}|{COMMENT}|([^\S \t\r\n\v\f])")
 
 
 class TextDocument(Document):
-    """Its root is a mapping over the whole text. A name keeps its square brackets."""
+    """A parsed text-format file. The root is a mapping that spans the whole text."""
 
     format = "text"
 
@@ -47,8 +39,8 @@ class TextDocument(Document):
         self._tokens = _TOKENS.finditer(self.text, self.start)
         self._advance()
         entries = self._fields("", None, 1)
-        if _ODD.search(self.text):
-            self._note_odd_characters()
+        if _NONSTANDARD.search(self.text):
+            self._find_nonstandard_characters()
         return Mapping(self.start, len(self.text), entries, flow=False)
 
     def comment_spans(self) -> Iterator[tuple[int, int]]:
@@ -57,7 +49,7 @@ class TextDocument(Document):
 
     def _advance(self) -> None:
         match = next(self._tokens)
-        self._kind = kind = match.lastindex or _MARK
+        self._kind = kind = match.lastindex or _SYMBOL
         self._token = match[kind]
         self._start, self._end = match.span(kind)
 
@@ -71,9 +63,10 @@ class TextDocument(Document):
                 key = self._bracketed_name()
             elif owner and not self._token:
                 cause = "the file ends before this message is closed"
-                raise self.malformed(owner.start, f"{owner.text}: {cause}")
+                raise self.error_at(owner.start, f"{owner.text}: {cause}")
             else:
-                raise self._expected("a field name" + f" or {closer}" * bool(closer))
+                or_closer = f" or {closer}" if closer else ""
+                raise self._expected(f"a field name{or_closer}")
             self._advance()
             if has_colon := self._token == ":":
                 self._advance()
@@ -87,10 +80,10 @@ class TextDocument(Document):
         return entries
 
     def _bracketed_name(self) -> Scalar:
-        """An extension's name or a type URL, up to its `]`."""
+        """Reads `[name]`, an extension or a type URL. The text keeps the brackets."""
         start, parts = self._start, []
         self._advance()
-        while self._kind == _WORD or self._token in _URL_MARKS:
+        while self._kind == _WORD or self._token in _URL_SYMBOLS:
             parts.append(self._token)
             self._advance()
         if self._token != "]" or not parts:
@@ -116,7 +109,7 @@ class TextDocument(Document):
         node: Scalar | Mapping
         if text in _CLOSERS:
             if depth >= MAX_DEPTH:
-                raise self.malformed(key.start, TOO_DEEP)
+                raise self.error_at(key.start, TOO_DEEP)
             self._advance()
             entries = self._fields(_CLOSERS[text], key, depth + 1)
             node = Mapping(start, self._end, entries)
@@ -137,7 +130,7 @@ class TextDocument(Document):
         return node
 
     def _strings(self) -> Scalar:
-        """Strings that follow each other are one."""
+        """Reads adjacent strings as one value."""
         start, end, text = self._start, self._end, self._token[1:-1]
         self._advance()
         if self._kind == _STRING or "\\" in text:
@@ -150,38 +143,40 @@ class TextDocument(Document):
         return Scalar(start, end, text, "quoted")
 
     def _unescape(self, body: str, start: int) -> bytes:
-        flaw = start, "protoc refuses an unknown escape; write a backslash as \\\\"
+        error = start, "protoc refuses an unknown escape; write a backslash as \\\\"
         try:
-            return unescape(body, lambda: self.flaws.append(flaw))
+            return _unescape(body, lambda: self.strict_errors.append(error))
         except ValueError:
             cause = "this string has an escape that is cut short or out of range"
-            raise self.malformed(start, cause) from None
+            raise self.error_at(start, cause) from None
 
-    def _note_odd_characters(self) -> None:
-        for match in _ODD_SPACE.finditer(self.text):
+    def _find_nonstandard_characters(self) -> None:
+        for match in _NONSTANDARD_SPACE.finditer(self.text):
             if match[1] or "\0" in match[0]:
                 code = f"U+{ord(match[1] or chr(0)):04X}"
-                self.flaws.append((match.start(), f"protoc refuses {code} here"))
+                self.strict_errors.append(
+                    (match.start(), f"protoc refuses {code} here")
+                )
             elif match[0][0] == "#" and _LONE_CR.match(self.text, match.end()):
                 cause = (
                     "protoc takes a lone CR, and what follows, for part of a comment"
                 )
-                self.flaws.append((match.end(), cause))
+                self.strict_errors.append((match.end(), cause))
 
-    def _no_colon(self, key: Scalar) -> Malformed:
-        # Further along its line, the name may be the rest of an unquoted value.
+    def _no_colon(self, key: Scalar) -> SourceError:
+        # A word in mid-line may be part of an unquoted secret, so it is not shown.
         before = self.text[key.start - self.place(key.start).column + 1 : key.start]
         name = "the field name" if before.strip() else repr(key.text[:120])
-        return self.malformed(self._start, f"expected a colon after {name}")
+        return self.error_at(self._start, f"expected a colon after {name}")
 
-    def _expected(self, what: str) -> Malformed:
+    def _expected(self, what: str) -> SourceError:
         if self._token in ("'", '"'):
-            return self.malformed(self._start, "this string is not closed on its line")
+            return self.error_at(self._start, "this string is not closed on its line")
         got = {_WORD: "a word", _STRING: "a string"}.get(self._kind, repr(self._token))
         cause = f"expected {what}, got {got if self._token else 'the end of the file'}"
         if self.text.startswith(("//", "/*"), self._start):
             cause += "; a comment starts with #"
-        return self.malformed(self._start, cause)
+        return self.error_at(self._start, cause)
 
 
 _ESCAPE = re.compile(
@@ -196,16 +191,16 @@ _ESCAPE = re.compile(
     )""",
     re.VERBOSE,
 )
-_SIMPLE = {
+_SIMPLE_ESCAPES = {
     bytes([letter]): bytes([value])
     for letter, value in zip(b"abfnrtv?\\'\"", b"\a\b\f\n\r\t\v?\\'\"", strict=True)
 }
 
 
-def unescape(body: str, on_unknown: Callable[[], object]) -> bytes:
-    """The bytes between two quotes. An escape that is none stays as it is written.
+def _unescape(body: str, on_unknown: Callable[[], object]) -> bytes:
+    """Returns the bytes of a string's body. An unknown escape is kept as written.
 
-    Raises `ValueError` for one that is cut short or out of range.
+    Raises `ValueError` for an escape that is cut short or out of range.
     """
 
     def value(match: re.Match[bytes]) -> bytes:
@@ -222,8 +217,8 @@ def unescape(body: str, on_unknown: Callable[[], object]) -> bytes:
         if kind == "name":  # Python's official reader takes Python's own escapes.
             on_unknown()
             return match[0].decode("unicode_escape").encode("latin-1")
-        if (letter := match["other"]) in _SIMPLE:
-            return _SIMPLE[letter]
+        if (letter := match["other"]) in _SIMPLE_ESCAPES:
+            return _SIMPLE_ESCAPES[letter]
         if letter in b"xuU":
             raise ValueError(letter)
         on_unknown()

@@ -1,4 +1,7 @@
-"""Reads one JSON or YAML scalar by the type of its field, or raises `ValueError`."""
+"""Reads one JSON or YAML scalar by the type of its field, or raises `ValueError`.
+
+It also finds the YAML scalars that other readers would refuse or read differently.
+"""
 
 import math
 import re
@@ -24,7 +27,11 @@ _Value = Scalar | Sequence | Mapping
 
 _PREFIXED = re.compile(r"[-+]?0(?:x[0-9a-fA-F]+|o[0-7]+|b[01]+)")
 _OCTAL = re.compile(r"[-+]?0[0-7]{1,100}")
-_GROUPING = re.compile(r"(?<=[0-9a-fA-F])_(?=[0-9a-fA-F])")
+_DIGIT_SEPARATOR = re.compile(r"(?<=[0-9a-fA-F])_(?=[0-9a-fA-F])")
+_PADDED_DIGIT = re.compile(r"[-+]?0+[0-7]")  # The same in octal and in decimal.
+_UNPORTABLE_NUMBER = re.compile(r"_|^[-+]?0[0-9ob]")
+
+NOT_STANDARD = "this is not the standard JSON mapping, so other readers may refuse it"
 YAML_NOT_FINITE = {
     ".nan": "NaN",
     ".inf": "Infinity",
@@ -37,56 +44,56 @@ YAML_BOOLS = {
 }
 
 
-def _wrong(expected: str, node: _Value, yaml: bool, hint: str = "") -> ValueError:
-    return error_messages.wrong(expected, node, "yaml" if yaml else "json", hint)
+def _unexpected(expected: str, node: _Value, yaml: bool, hint: str = "") -> ValueError:
+    return error_messages.unexpected(expected, node, "yaml" if yaml else "json", hint)
 
 
 def _is_literal(node: Scalar, yaml: bool) -> bool:
-    """JSON's numbers, `true`, `false` and `null` are never text, as YAML's can be."""
+    """Whether it is a JSON number, bool or null. Bare YAML can also be a string."""
     return not yaml and node.style == "bare"
 
 
-def names_a_member(field: Field, node: _Value, yaml: bool) -> bool:
-    """Whether what looks like YAML's null is the name of an enum's value."""
+def is_enum_name(field: Field, node: _Value, yaml: bool) -> bool:
+    """Whether a YAML scalar, even one such as `NULL`, names a value of the enum."""
     if not (yaml and field.enum and isinstance(node, Scalar)):
         return False
-    return bool(_enum_names(field.enum, node.text))
+    return bool(_enum_values_named(field.enum, node.text))
 
 
 def read(field: Field, node: _Value, yaml: bool) -> object:
     if isinstance(node, Scalar):
-        if is_null(node) and not names_a_member(field, node, yaml):
+        if is_null(node) and not is_enum_name(field, node, yaml):
             if field.enum and field.enum.full_name == NULL_VALUE:
                 return 0
-            hint = "; put it in quotes" * (field.type is Type.STRING)
-            raise _wrong(error_messages.expected_scalar(field), node, yaml, hint)
+            hint = "; put it in quotes" if field.type is Type.STRING else ""
+            raise _unexpected(error_messages.expected_scalar(field), node, yaml, hint)
         if yaml and field.type not in (Type.STRING, Type.BYTES, Type.BOOL):
             _refuse_octal(node)
         if (value := _READERS.get(field.type, _integer)(field, node, yaml)) is not None:
             return value
-    raise _wrong(error_messages.expected_scalar(field), node, yaml)
+    raise _unexpected(error_messages.expected_scalar(field), node, yaml)
 
 
 def _refuse_octal(node: Scalar, advice: str = "") -> None:
-    """YAML 1.2 reads `0644` as 644, and Envoy and YAML 1.1 as 420."""
+    """Refuses `0644`, which YAML 1.2 reads as 644, and Envoy and YAML 1.1 as 420."""
     digits = node.text.replace("_", "")
-    if node.style == "bare" and _OCTAL.fullmatch(digits):
-        if (decimal := int(digits)) != (octal := int(digits, 8)):
-            hint = f"; write {decimal}, or {octal} for the octal{advice}"
-            expected = "a number without a leading zero, on which YAML readers disagree"
-            raise _wrong(expected, node, True, hint)
+    is_octal = node.style == "bare" and _OCTAL.fullmatch(digits)
+    if is_octal and int(digits) != int(digits, 8):
+        hint = f"; write {int(digits)}, or {int(digits, 8)} for the octal{advice}"
+        expected = "a number without a leading zero, on which YAML readers disagree"
+        raise _unexpected(expected, node, True, hint)
 
 
 def read_key(field: Field, node: Scalar) -> object:
-    """A map's key. JSON writes all keys as strings, so they are read as YAML's are."""
+    """Reads a map's key. JSON quotes all keys, so YAML's looser rules apply."""
     if field.type is not Type.STRING:
         _refuse_octal(node)
     return read(field, Scalar(node.start, node.end, node.text, "quoted"), True)
 
 
-def number_in(text: str, yaml: bool) -> Decimal | None:
+def parse_number(text: str, yaml: bool) -> Decimal | None:
     if yaml and "_" in text:
-        text = _GROUPING.sub("", text)
+        text = _DIGIT_SEPARATOR.sub("", text)
     if DECIMAL.fullmatch(text):
         return Decimal(text)
     if yaml and len(text) < 100 and _PREFIXED.fullmatch(text):
@@ -95,32 +102,30 @@ def number_in(text: str, yaml: bool) -> Decimal | None:
 
 
 def _integer(field: Field, node: Scalar, yaml: bool) -> int | None:
-    number, codec = number_in(node.text, yaml), scalar_codec(field)
+    number, codec = parse_number(node.text, yaml), scalar_codec(field)
     assert isinstance(codec, Integer)
     if number is None:
         return None
     if not codec.low <= number <= codec.high:
-        raise _wrong(error_messages.out_of_range(codec), node, yaml)
+        raise _unexpected(error_messages.out_of_range(codec), node, yaml)
     return int(number) if number == int(number) else None
 
 
-def not_finite(text: str) -> str | None:
-    """JSON's spelling of YAML's `.inf` or `.nan`, or of the text format's `inf` or `nan`."""
+def json_not_finite(text: str) -> str | None:
+    """Returns JSON's spelling of `.inf`, `.nan`, `inf` or `nan`."""
     return YAML_NOT_FINITE.get(re.sub(r"^(-?)(inf|nan)$", r"\1.\2", text.lower()))
 
 
 def _float(field: Field, node: Scalar, yaml: bool) -> float | None:
-    if (number := number_in(node.text, yaml)) is None:
-        name = not_finite(node.text) or node.text if yaml else node.text
+    if (number := parse_number(node.text, yaml)) is None:
+        name = (json_not_finite(node.text) or node.text) if yaml else node.text
         if name in NOT_FINITE and _is_literal(node, yaml):
-            raise _wrong("a number", node, yaml, "; put it in quotes")
+            raise _unexpected("a number", node, yaml, "; put it in quotes")
         return float(name) if name in NOT_FINITE else None
-    is_single = field.type is Type.FLOAT
-    value = round_to_float(float(number)) if is_single else float(number)
+    bits = 32 if field.type is Type.FLOAT else 64
+    value = round_to_float(float(number)) if bits == 32 else float(number)
     if math.isinf(value):
-        raise _wrong(
-            f"a number that fits in {32 if is_single else 64} bits", node, yaml
-        )
+        raise _unexpected(f"a number that fits in {bits} bits", node, yaml)
     return value
 
 
@@ -142,11 +147,11 @@ def _bytes(field: Field, node: Scalar, yaml: bool) -> bytes | None:
     if _is_literal(node, yaml):
         return None
     if (data := from_base64(node.text)) is None:
-        raise _wrong("bytes in base64", node, yaml)
+        raise _unexpected("bytes in base64", node, yaml)
     return data
 
 
-def _enum_names(enum: EnumDescriptor, text: str) -> list[EnumValueDescriptor]:
+def _enum_values_named(enum: EnumDescriptor, text: str) -> list[EnumValueDescriptor]:
     if text in enum.values_by_name:
         return [enum.values_by_name[text]]
     return [value for value in enum.values if value.name.lower() == text.lower()]
@@ -159,16 +164,16 @@ def _enum(field: Field, node: Scalar, yaml: bool) -> int | None:
             return int(node.text)
     elif _is_literal(node, yaml):
         return None
-    fitting = _enum_names(field.enum, _text(node))
-    numbers = {value.number for value in fitting}
+    matches = _enum_values_named(field.enum, _text(node))
+    numbers = {value.number for value in matches}
     if len(numbers) > 1:
-        raise _wrong(" or ".join(value.name for value in fitting), node, yaml)
+        raise _unexpected(" or ".join(value.name for value in matches), node, yaml)
     if not numbers:
         raise ValueError(error_messages.unknown_enum_value(field.enum, node.text))
     return numbers.pop()
 
 
-# The others are integers.
+# Every other type is an integer.
 _READERS: dict[Type, Callable[[Field, Scalar, bool], object]] = {
     Type.DOUBLE: _float,
     Type.FLOAT: _float,
@@ -187,7 +192,7 @@ def read_string_form(raw: RawMessage, node: _Value, yaml: bool) -> str | None:
     name = raw.DESCRIPTOR.full_name
     expected, pattern = STRING_FORMS[name]
     if not isinstance(node, Scalar) or is_null(node):
-        raise _wrong(expected, node, yaml)
+        raise _unexpected(expected, node, yaml)
     text = node.text
     if name == TIMESTAMP and yaml:
         text = standard_time(text) or text
@@ -197,11 +202,11 @@ def read_string_form(raw: RawMessage, node: _Value, yaml: bool) -> str | None:
             return None if text == node.text else text
         except (ValueError, OverflowError):
             pass
-    raise _wrong(expected, node, yaml, string_form_hint(name, node.text))
+    raise _unexpected(expected, node, yaml, string_form_hint(name, node.text))
 
 
 def read_free_form(node: Scalar, yaml: bool) -> tuple[str, object]:
-    """The member of a `Value`, and its value. With no type to go by, YAML 1.2 decides."""
+    """Returns the member of a `Value` and its value, typed as YAML 1.2 does."""
     text = node.text
     if node.style != "bare":
         return "string_value", _text(node)
@@ -210,14 +215,46 @@ def read_free_form(node: Scalar, yaml: bool) -> tuple[str, object]:
     if text in ("true", "True", "TRUE", "false", "False", "FALSE"):
         return "bool_value", text.lower() == "true"
     _refuse_octal(node, ", or put it in quotes if it is a string")
-    number = None if re.search("_|^[-+]?0b", text) else number_in(text, yaml)
+    number = None if re.search("_|^[-+]?0b", text) else parse_number(text, yaml)
     hint = "; put it in quotes to keep it as a string"
     if number is None:
         if not yaml or text.lower() in YAML_NOT_FINITE:
-            raise _wrong("a finite number", node, yaml, hint)
+            raise _unexpected("a finite number", node, yaml, hint)
         return "string_value", text
     value = float(number)
     is_integer = text.lstrip("+-").isdigit() or "x" in text
     if math.isinf(value) or is_integer and Decimal(value) != number:
-        raise _wrong("a number that a double holds exactly", node, yaml, hint)
+        raise _unexpected("a number that a double holds exactly", node, yaml, hint)
     return "number_value", value
+
+
+def yaml_warning(
+    node: Scalar, value: object, field: Field | None
+) -> tuple[str, str] | None:
+    """Returns a warning and a better spelling, if YAML readers disagree on a scalar.
+
+    Envoy, YAML 1.1 and YAML 1.2 each guess a bare scalar's type in their own way,
+    before they look at the schema. `field` is `None` inside a `Struct`.
+    """
+    text, is_bare = node.text, node.style == "bare"
+    is_name = field and field.enum and not text.lstrip("-").isdigit()
+    if is_name or isinstance(value, str | bytes):
+        kind = is_bare and _guessed_type(node)
+        return (f"other readers take this for {kind}", f'"{text}"') if kind else None
+    if standard := json_not_finite(text):
+        return NOT_STANDARD, f'"{standard}"'
+    is_unportable = _UNPORTABLE_NUMBER.search(text) or (not is_bare and "x" in text)
+    if is_unportable and not (is_bare and _PADDED_DIGIT.fullmatch(text)):
+        number = parse_number(text, yaml=True)
+        return "other readers refuse this spelling of a number", str(number)
+    return None
+
+
+def _guessed_type(node: Scalar) -> str | None:
+    text = node.text
+    spellings = (text.lower(), text.upper(), text.title())
+    if text.lower() in YAML_BOOLS and text in spellings:
+        return "true or false"
+    if is_null(node):
+        return "null"
+    return None if parse_number(text, yaml=True) is None else "a number"
