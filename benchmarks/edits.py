@@ -1,4 +1,4 @@
-"""The tools that go over a whole config, at one size and at ten times that size."""
+"""The tools that go over a whole config: how they scale, and what an edit costs."""
 
 from collections.abc import Callable, Iterator
 
@@ -12,6 +12,7 @@ from .workspace import BUILD, Library, Workspace, emptied
 
 _ROUTES = 300
 _LIMIT = 15  # Linear, with room for noise.
+_IN_PLACE_LIMIT = 3
 _FORMATS = {"YAML": "yaml", "text": "txtpb", "JSON": "json"}
 
 _SETUP = """
@@ -39,6 +40,8 @@ data = path.read_bytes()
 if suffix != "json":
     data = data.replace(b"\\n", b"  # why\\n")
 """
+_EDIT = "save(changed, path, keep_comments=True)"
+_REWRITE = "load(Bootstrap, path)\nsave(changed, path)"
 # Each answer is the number of routes.
 _TOOLS = {
     "`to_source`": ("text = to_source(config)", "text.count('RouteAction(')"),
@@ -48,14 +51,18 @@ _TOOLS = {
 }
 
 
+def _in_place(setup: str, suffix: str, statement: str) -> Snippet:
+    return Snippet(
+        f"{setup}suffix = {suffix!r}{_IN_PLACE}",
+        f"path.write_bytes(data)\n{statement}",
+        "count(load(Bootstrap, path))",
+    )
+
+
 def _snippets(setup: str) -> dict[str, Snippet]:
     found = {label: Snippet(setup, *code) for label, code in _TOOLS.items()}
     for title, suffix in _FORMATS.items():
-        found[f"edit {title} in place"] = Snippet(
-            f"{setup}suffix = {suffix!r}{_IN_PLACE}",
-            "path.write_bytes(data)\nsave(changed, path, keep_comments=True)",
-            "count(load(Bootstrap, path))",
-        )
+        found[f"edit {title} in place"] = _in_place(setup, suffix, _EDIT)
     return found
 
 
@@ -66,7 +73,11 @@ def measure(workspace: Workspace) -> Iterator[Table]:
         for routes in (_ROUTES, 10 * _ROUTES):
             source = emptied(BUILD / "edits" / str(routes)) / "source.yaml"
             source.write_text(yaml.safe_dump(routes_config(routes)))
-            for label, snippet in _snippets(_SETUP.format(source=str(source))).items():
+            setup = _SETUP.format(source=str(source))
+            snippets = _snippets(setup)
+            for title, suffix in _FORMATS.items() if routes > _ROUTES else ():
+                snippets[f"load and save {title}"] = _in_place(setup, suffix, _REWRITE)
+            for label, snippet in snippets.items():
                 progress(f"Checking: {label}, {routes} routes")
                 # Or only a short sample could slip between pauses and collections.
                 copies = 10 * _ROUTES // routes
@@ -86,4 +97,16 @@ def measure(workspace: Workspace) -> Iterator[Table]:
         if large := times.get((label, 10 * routes)):
             verdict = table.judge(label, large / small, _LIMIT)
             table.add(label, duration(small), duration(large), *verdict)
+    yield table
+    table = Table(
+        "Editing in place",
+        "The same edits of the large config, as a multiple of the CPU time to `load` "
+        "that file and `save` the changed message without keeping comments.",
+        ["load and save", "edit in place", "ratio", "limit"],
+    )
+    for title in _FORMATS:
+        plain = times[f"load and save {title}", 10 * _ROUTES]
+        edit = times[f"edit {title} in place", 10 * _ROUTES]
+        cells = table.judge(f"cost to edit {title}", edit / plain, _IN_PLACE_LIMIT)
+        table.add(title, duration(plain), duration(edit), *cells)
     yield table

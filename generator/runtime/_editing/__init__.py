@@ -4,7 +4,9 @@
 write new values, and `keep_comments` says which comments go with an entry.
 """
 
+import gc
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 from .._compare import changes
 from .._errors import DecodeError, UninitializedError, located
@@ -13,6 +15,7 @@ from .._files.decode.locations import DecodedFile, Location
 from .._files.encode import losses
 from .._files.error_lines import SourceError
 from .._files.syntax.document import Scalar
+from .._loading import loading
 from .._protobuf.types import RawMessage
 from .._reflect.path import Path, with_path
 from .editor import Editor
@@ -26,6 +29,21 @@ from .yaml_formatter import YamlFormatter
 _FORMATTERS = {"json": ValueFormatter, "text": TextFormatter, "yaml": YamlFormatter}
 
 
+@contextmanager
+def gc_paused() -> Iterator[None]:
+    """Pauses garbage collection, which would scan the syntax trees again and again."""
+    with loading():  # A process that forked now would never collect again.
+        was_enabled = gc.isenabled()
+        try:
+            if was_enabled:
+                gc.disable()
+            yield
+        finally:
+            if was_enabled:
+                gc.enable()
+
+
+@gc_paused()
 def edited(
     decoded: DecodedFile,
     raw: RawMessage,

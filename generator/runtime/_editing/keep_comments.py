@@ -15,6 +15,7 @@ from .line_layout import LineLayout
 _Position: TypeAlias = Literal["above", "beside", "apart", "below", "inside", "header"]
 
 _DIRECTIVE = re.compile(r"#\s*(proto-(file|message|import)|yaml-language-server):")
+_COMMENT_NEXT = re.compile(r"[\s,;]*+#")
 _COPYRIGHT = re.compile(r"\b(Copyright|SPDX-License-Identifier)\b")
 
 
@@ -72,6 +73,8 @@ class Comments:
         if not self.lines.ends_line(entry):
             return entry.end
         end = self.lines.next_line(entry.end)
+        if not _COMMENT_NEXT.match(self.lines.text, end):
+            return end  # The usual case, which need not find every comment's owner.
         for index in range(self._index(end), len(self.all)):
             comment = self.all[index]
             owner = comment.owner

@@ -44,13 +44,14 @@ def match_elements(
     right = sorted({*range(len(b))} - {j for _, j in same})
     matches = _match_by_key({i: a[i] for i in left}, {j: b[j] for j in right})
     if field.message and left and right and tuple(left + right) not in pairs:
-        before = {i: data_of(old[i]) for i in left}
-        after = {j: data_of(new[j]) for j in right}
-        for key in _common_keys([*before.values(), *after.values()]):
-            old_values = _unique_values(before, key, set(matches.values()))
-            matches |= _match_by_key(
-                old_values, _unique_values(after, key, set(matches))
-            )
+        # `data_of` is slow, so it gets only the elements that no name has matched.
+        for convert in _name_only, data_of:
+            before = {i: convert(old[i]) for i in sorted({*left} - {*matches.values()})}
+            after = {j: convert(new[j]) for j in right if j not in matches}
+            for key in _common_keys([*before.values(), *after.values()]):
+                old_values = _unique_values(before, key, {*matches.values()})
+                new_values = _unique_values(after, key, {*matches})
+                matches |= _match_by_key(old_values, new_values)
     # Matched elements get equal keys, so they pair up unless their order has changed.
     matches.update({j: i for i, j in same})
     keys = [matches.get(j, -1 - j) for j in range(len(b))]
@@ -67,6 +68,11 @@ def match_elements(
             continue
         result += [(None, j)] if i is None else [(i, None), (None, j)]
     return result, moved
+
+
+def _name_only(element: object) -> object:
+    name = getattr(element, "name", None)
+    return {"name": name} if name and isinstance(name, str) else {}
 
 
 def _match_by_key(old: dict[int, Hashable], new: dict[int, Hashable]) -> dict[int, int]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 
 from .._files.decode.json_yaml_scalars import YAML_BOOLS, YAML_NOT_FINITE, parse_number
 from .._files.syntax.document import Entry, Mapping, Node, Scalar, Sequence, entries_of
@@ -16,6 +17,7 @@ _YAML_1_1_NUMBER = re.compile(r"[\d_]*(:[\d_]+)*(\.[\d_]*)?([eE][-+]\d+)?|0[xb][
 _TOKEN = re.compile(r"[A-Z][A-Z\d_]*|[\d.]+s")  # Such as an enum or a duration.
 
 
+@lru_cache(maxsize=256)  # A file repeats a few keys many times.
 def _can_be_bare(text: str, in_flow: bool) -> bool:
     """Whether every YAML version reads it as a string. Dates are checked apart."""
     if not (text.isprintable() and _SAFE_START.match(text)) or _INDICATORS.search(text):

@@ -1,4 +1,4 @@
-"""`load` and `save`."""
+"""`load` and `save`: reading and writing config files."""
 
 import os
 from os import PathLike
@@ -43,11 +43,14 @@ def save(
     """
     raw, format = require_message(message), format_of(path, format)
     if keep_comments and format != "binary" and os.path.isfile(path):
-        from .._editing import edited  # A plain save does not pay for its import.
+        from .._editing import edited, gc_paused  # Only this case needs the import.
 
         file, text = os.fspath(path), decode.read_text(path, format)
-        reading = decode.read(type(raw).DESCRIPTOR, text, format, file)
-        if (data := edited(reading, raw, file, json_names=json_names)) != text.encode():
+        with gc_paused():
+            decoded = decode.read(type(raw).DESCRIPTOR, text, format, file)
+            data = edited(decoded, raw, file, json_names=json_names)
+            del decoded  # So that the first collection frees it.
+        if data != text.encode():
             replace_file(path, data)
         return
     try:
