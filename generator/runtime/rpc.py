@@ -1,5 +1,5 @@
 # mypy: disable-error-code="import-untyped, import-not-found"
-"""What generated gRPC clients take and return. The objects are grpcio's own."""
+"""Types and helpers for gRPC. The call objects that they describe are grpcio's own."""
 
 from __future__ import annotations
 

@@ -1,10 +1,10 @@
-"""Which line of a Python config made which message. Only the command notes this."""
+"""Finds the line of a Python config that created each message, for error reports."""
 
 import sys
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import islice
 from operator import attrgetter
 from types import CodeType, FrameType
@@ -20,12 +20,15 @@ from .._protobuf.types import RawMessage
 from .._reflect.path import At, Path, Step
 from .._reflect.walk import outside_free_form, walk
 
-_MOST_CALLERS = 20
+_MAX_CALLERS = 20
 
 Value = tuple[str, bytes]
+"""A message's type name and bytes, which are equal for equal messages."""
 
 
-class Made(NamedTuple):
+class Creation(NamedTuple):
+    """One call that created a message."""
+
     order: int
     message: Message
     calls: list[tuple[CodeType, int]]
@@ -39,50 +42,53 @@ def _value(raw: RawMessage) -> Value:
     return type(raw).DESCRIPTOR.full_name, canonical(raw)
 
 
-class Parts:
-    """The messages in a message, by path. A payload stands for its `Any`."""
+class SubMessages:
+    """The messages inside a message, by path. A payload takes its `Any`'s place."""
 
     def __init__(self, root: RawMessage) -> None:
-        self.values = {
-            node.path: _value(node.raw) for node in walk(root, outside_free_form)
-        }
-        self.twins: dict[Value, dict[Path, int]] = defaultdict(dict)
-        """Those that are equal, numbered."""
+        self.values = {n.path: _value(n.raw) for n in walk(root, outside_free_form)}
+        self.duplicates: dict[Value, dict[Path, int]] = defaultdict(dict)
+        """For each value, the paths that have it, numbered in order."""
         for path, value in self.values.items():
-            self.twins[value][path] = len(self.twins[value])
+            self.duplicates[value][path] = len(self.duplicates[value])
 
 
 class Origins:
-    """A message has no room for its line, so those that are made are all kept."""
+    """Records the source line that created each message.
+
+    A message cannot store its line, so this keeps every message alive, by its `id`.
+    """
 
     def __init__(self, is_users: Callable[[str], bool]) -> None:
         self._is_users = OnDemand(is_users)
-        self._made: dict[int, Made] = {}
-        self._parts: dict[int, Parts] = {}
+        self._creations: dict[int, Creation] = {}
+        self._sub_messages: dict[int, SubMessages] = {}
         self._by_value = OnDemand(self._index)
         self._values = OnDemand[int, Value](
-            lambda key: _value(raw_of(self._made[key].message))
+            lambda key: _value(raw_of(self._creations[key].message))
         )
 
     @contextmanager
     def recording(self) -> Iterator[None]:
-        """Notes each call of a constructor, `replace` and `build` within the block."""
+        """Records each call of a constructor, `replace` and `build` in the block."""
         new, replace = vars(Message)["__new__"], Message.__replace__
 
-        def noted_new(cls: type[Message], /, **fields: object) -> Message:
-            return self._note(new(cls, **fields), fields)
+        def recording_new(cls: type[Message], /, **fields: object) -> Message:
+            return self._record(new(cls, **fields), fields)
 
-        def noted_replace(message: Message, /, **changes: object) -> Message:
-            return self._note(replace(message, **changes), changes, message)
+        def recording_replace(message: Message, /, **changes: object) -> Message:
+            return self._record(replace(message, **changes), changes, message)
 
-        def noted(build: Callable[[Builder], Message]) -> Callable[[Builder], Message]:
-            return lambda builder: self._note(build(builder), {})
+        def recording_build(
+            build: Callable[[Builder], Message],
+        ) -> Callable[[Builder], Message]:
+            return lambda builder: self._record(build(builder), {})
 
         wrappers = {
-            (Message, "__new__"): staticmethod(noted_new),
-            (Message, "__replace__"): noted_replace,
-            (Builder, "build"): noted(Builder.build),
-            (Builder, "build_partial"): noted(Builder.build_partial),
+            (Message, "__new__"): staticmethod(recording_new),
+            (Message, "__replace__"): recording_replace,
+            (Builder, "build"): recording_build(Builder.build),
+            (Builder, "build_partial"): recording_build(Builder.build_partial),
         }
         originals = {(cls, name): vars(cls)[name] for cls, name in wrappers}
         try:
@@ -93,7 +99,7 @@ class Origins:
             for (cls, name), original in originals.items():
                 setattr(cls, name, original)
 
-    def _note(
+    def _record(
         self,
         message: Message,
         keywords: Mapping[str, object],
@@ -105,63 +111,75 @@ class Origins:
             code = frame.f_code
             if self._is_users[code.co_filename]:
                 calls.append((code, frame.f_lasti))
-                if code.co_name == "<module>" or len(calls) > _MOST_CALLERS:
+                if code.co_name == "<module>" or len(calls) > _MAX_CALLERS:
                     break
             frame = frame.f_back
         if calls:
-            made = Made(len(self._made), message, calls, keywords, original)
-            self._made[id(message)] = made
+            creation = Creation(
+                len(self._creations), message, calls, keywords, original
+            )
+            self._creations[id(message)] = creation
         return message
 
     def calls(self, root: Message, path: Path) -> list[Place]:
-        """File, line and column of the call that made the innermost message on `path`,
-        and of the calls that led to it. Empty if no noted call made any."""
-        if id(root) not in self._parts:
-            self._parts[id(root)] = Parts(raw_of(root))
-        parts = self._parts[id(root)]
-        found = parent = self._made.get(id(root))
+        """Returns the call stack that created the innermost message on `path`.
+
+        The innermost call is first. The list is empty if no such call was recorded.
+        """
+        if id(root) not in self._sub_messages:
+            self._sub_messages[id(root)] = SubMessages(raw_of(root))
+        inner = self._sub_messages[id(root)]
+        found = parent = self._creations.get(id(root))
         start = 0
         for end in range(1, len(path) + 1):
             here = Path(path[:end])
-            if value := parts.values.get(here):
-                made = parent and self._argument(parent, path[start:end])
-                if not made or self._values[id(made.message)] != value:
-                    made = self._equal(value, parts.twins[value], here, found)
-                found, parent, start = made or found, made, end
+            if value := inner.values.get(here):
+                creation = parent and self._find_argument(parent, path[start:end])
+                if not creation or self._values[id(creation.message)] != value:
+                    creation = self._find_by_value(
+                        value, inner.duplicates[value], here, found
+                    )
+                found, parent, start = creation or found, creation, end
         return [_position(*call) for call in found.calls] if found else []
 
-    def _argument(self, parent: Made, steps: tuple[Step, ...]) -> Made | None:
-        """The message that a call was given for a field, or for one of its elements."""
+    def _find_argument(
+        self, parent: Creation, steps: tuple[Step, ...]
+    ) -> Creation | None:
+        """Returns the message that was passed for a field, or as one of its elements."""
         name = parent.message.__type__.python_names.get(str(steps[0]), "")
-        while name not in parent.keywords and id(parent.original) in self._made:
-            parent = self._made[id(parent.original)]
+        while name not in parent.keywords and id(parent.original) in self._creations:
+            parent = self._creations[id(parent.original)]
         given = parent.keywords.get(name)
-        with suppress(LookupError):
-            if isinstance(step := steps[-1], At):
-                if isinstance(given, dict):
-                    given = given.get(step.key)
-                elif isinstance(given, list | tuple) and isinstance(step.key, int):
-                    given = given[step.key]
-        return self._made.get(id(given))
+        if isinstance(step := steps[-1], At):
+            if isinstance(given, dict):
+                given = given.get(step.key)
+            elif isinstance(given, list | tuple) and isinstance(step.key, int):
+                given = given[step.key] if step.key < len(given) else None
+        return self._creations.get(id(given))
 
-    def _equal(
-        self, value: Value, twins: dict[Path, int], here: Path, outer: Made | None
-    ) -> Made | None:
-        """Builders, overlays and the like copy what they get, so this goes by value."""
+    def _find_by_value(
+        self,
+        value: Value,
+        duplicates: dict[Path, int],
+        here: Path,
+        outer: Creation | None,
+    ) -> Creation | None:
+        """Finds an equal message, since builders and overlays copy what they get."""
         if value[0].startswith("google.protobuf."):
             return None  # Most come from plain values, and are equal only by chance.
         equal = self._by_value[value[0]].get(value, [])
-        end = outer.order if outer else len(self._made)
+        end = outer.order if outer else len(self._creations)
         earlier = bisect_left(equal, end, key=attrgetter("order"))
-        if earlier >= len(twins):  # The last few, in the order of their places.
-            return equal[earlier - len(twins) + twins[here]]
+        # Match the latest creations to the paths, in order.
+        if earlier >= len(duplicates):
+            return equal[earlier - len(duplicates) + duplicates[here]]
         return equal[earlier - 1] if earlier else None
 
-    def _index(self, name: str) -> dict[Value, list[Made]]:
+    def _index(self, name: str) -> dict[Value, list[Creation]]:
         found = defaultdict(list)
-        for made in self._made.values():
-            if made.message.__type__.descriptor.full_name == name:
-                found[self._values[id(made.message)]].append(made)
+        for creation in self._creations.values():
+            if creation.message.__type__.descriptor.full_name == name:
+                found[self._values[id(creation.message)]].append(creation)
         return found
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from .._operations.python_code import Code, Names
+from .._operations.python_code import Code, ModuleNames
 from .._operations.to_source import SourceWriter, write_module
 from .._protobuf.types import RawMessage
 from .._reflect.fields import Field, members_of
@@ -17,34 +17,34 @@ _CODING = re.compile("coding[:=]")
 def commented_source(
     raw: RawMessage, comments: list[DetachedComment]
 ) -> tuple[str, list[DetachedComment]]:
-    """The module, and the comments that found no place in it."""
+    """Returns the module's source, and the comments that found no place in it."""
     writers = []
 
-    def new_writer(names: Names) -> SourceWriter:
+    def new_writer(names: ModuleNames) -> SourceWriter:
         writers.append(_CommentingWriter(names, DetachedComments(comments)))
         return writers[-1]
 
     return write_module(raw, new_writer), writers[-1].comments.left()
 
 
-def _inert(comment: DetachedComment) -> str:
-    """The comment's text, changed so that no tool takes it for an instruction."""
+def _without_directives(comment: DetachedComment) -> str:
+    """Returns a comment, changed so that no tool reads it as `# type:` or `# noqa`."""
     return re.sub("^#(?=[^ #])", "# ", _DIRECTIVE.sub(" > ", comment.line))
 
 
 class _CommentingWriter(SourceWriter):
-    def __init__(self, names: Names, comments: DetachedComments) -> None:
+    def __init__(self, names: ModuleNames, comments: DetachedComments) -> None:
         super().__init__(names)
         self.comments = comments
 
     def header(self) -> list[str]:
-        lines = [*map(_inert, self.comments.take(Path()))]
+        lines = [*map(_without_directives, self.comments.take(Path()))]
         # Python looks for the file's encoding in its first two lines.
-        return ["#", "#"] * any(map(_CODING.search, lines[:2])) + lines
+        return ["#", "#", *lines] if any(map(_CODING.search, lines[:2])) else lines
 
     def commented(self, code: Code, path: Path) -> Code:
         for comment in self.comments.take(path):
-            text = _inert(comment)
+            text = _without_directives(comment)
             if comment.position == "below":
                 code = code._replace(below=(*code.below, text))
             elif comment.position == "beside" and not code.beside:

@@ -1,5 +1,8 @@
 # mypy: disable-error-code="import-untyped, import-not-found"
-"""What generated clients and servicers stand on. `grpc` is imported on first use."""
+"""The base classes and helpers of generated gRPC clients and servicers.
+
+`grpc` itself is imported on first use.
+"""
 
 from typing import TYPE_CHECKING
 
@@ -14,13 +17,13 @@ from .servicers import unimplemented_async as unimplemented_async
 
 __all__ = ["AsyncClient", "AsyncServicer", "Client", "Servicer", "grpc"]
 
-# Generated signatures take `grpc` from here, so that they import without it.
+# Generated modules take `grpc` from here, so they can be imported without it.
 if TYPE_CHECKING:
     import grpc as grpc
 else:
 
     class grpc:
-        """Stands for the module in annotations, for `typing.get_type_hints`."""
+        """Stands in for the module when `typing.get_type_hints` reads annotations."""
 
         def __getattr__(self, name):
             return getattr(import_module("grpc"), name)

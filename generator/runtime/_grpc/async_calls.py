@@ -16,14 +16,14 @@ def _checked(call: Any, response: object) -> object:
     if response is not None:
         return response
     call.cancel()
-    nothing = grpc.aio.Metadata()
+    empty = grpc.aio.Metadata()
     cause = "Exception deserializing response!"
-    raise grpc.aio.AioRpcError(grpc.StatusCode.INTERNAL, nothing, nothing, cause)
+    raise grpc.aio.AioRpcError(grpc.StatusCode.INTERNAL, empty, empty, cause)
 
 
 @OnDemand
-def _checking(base: Any) -> type:
-    """A subclass, so that the call remains grpc's own in all else."""
+def _checking_subclass(base: Any) -> type:
+    """Makes a subclass of a grpc call class that checks each response."""
 
     def wait(call: object) -> Generator[object, None, object]:
         return _checked(call, (yield from base.__await__(call)))
@@ -42,4 +42,4 @@ def _checking(base: Any) -> type:
 
 def report_bad_responses(call: object) -> None:
     if issubclass(type(call), grpc.aio.Call):  # Not a mock.
-        call.__class__ = _checking[type(call)]
+        call.__class__ = _checking_subclass[type(call)]

@@ -26,9 +26,8 @@ class _Client(ServiceClass):
 class Client(_Client):
     """Calls a service over a `grpc.Channel`."""
 
-    __blocking__ = (
-        True  # Not `isinstance`: each package has its own copy of this class.
-    )
+    # `isinstance` cannot tell, because each package has its own copy of this class.
+    __blocking__ = True
 
     def __init__(self, channel: grpc.Channel) -> None:
         _connect(self, channel)
@@ -65,7 +64,7 @@ def _connect(client: _Client, channel: object) -> None:
 
     is_async = isinstance(client, AsyncClient)
     other_kind = grpc.Channel if is_async else grpc.aio.Channel
-    # Not a test for the right class, so that wrappers and mocks pass.
+    # Refuse only the wrong class, so that wrappers and mocks pass.
     if isinstance(channel, other_kind) or not hasattr(channel, "unary_unary"):
         expected = "a grpc.aio.Channel" if is_async else "a grpc.Channel"
         raise located(type(client).__name__, mismatch(expected, channel))
@@ -83,6 +82,7 @@ def call(
     wait_for_ready: bool | None,
     compression: grpc.Compression | None,
 ) -> Dynamic:
+    """Makes one call. Every method of a generated client calls this."""
     if name not in client.__stubs__:
         method = Method(service_of(type(client)), name)
         client.__stubs__[name] = method, getattr(client.__channel__, method.kind)(
@@ -97,10 +97,10 @@ def call(
             raise TypeError(f"{method.full_name} streams its responses: call it itself")
         stub = stub.future
     if method.streams_requests:
-        request = method.checked_stream(request, isinstance(client, AsyncClient))
+        request = method.check_stream(request, isinstance(client, AsyncClient))
     else:
-        request = method.checked(method.request, request)
-    pairs = None if metadata is None else method.checked_metadata(metadata)
+        request = method.check(method.request, request)
+    pairs = None if metadata is None else method.check_metadata(metadata)
     result: Dynamic = stub(
         request,
         timeout=timeout,
@@ -117,15 +117,13 @@ def call(
 
 
 def without_waiting(method: object) -> MethodType:
-    """The same method, of a twin of its client that returns grpc's futures."""
-    if not (
-        isinstance(method, MethodType)
-        and getattr(method.__self__, "__blocking__", False)
-    ):
+    """Returns the method bound to a copy of its client that returns futures."""
+    client = getattr(method, "__self__", None)
+    if not (isinstance(method, MethodType) and getattr(client, "__blocking__", False)):
         raise mismatch("a method of a blocking client", method)
-    twin = object.__new__(type(method.__self__))
-    vars(twin).update(vars(method.__self__), __waits__=False)
-    return MethodType(method.__func__, twin)
+    clone = object.__new__(type(client))
+    vars(clone).update(vars(client), __waits__=False)
+    return MethodType(method.__func__, clone)
 
 
 import_for_annotations(globals(), {"grpc": "grpc"})

@@ -1,4 +1,4 @@
-"""What clients and servicers share: a service's methods, and their checks."""
+"""The methods of a service, with the checks that clients and servicers share."""
 
 from collections.abc import AsyncIterable, Iterable, Sequence
 from typing import Any, ClassVar
@@ -12,6 +12,8 @@ from .._reflect.registry import Registry, registry_for
 
 
 class ServiceClass:
+    """The base of every generated client and servicer."""
+
     __service__: ClassVar[str]
     __registry__: ClassVar[Registry]
     __methods__: ClassVar[dict[str, str]] = {}  # Python names, by proto name.
@@ -24,7 +26,7 @@ class ServiceClass:
 
 
 def generated_bases(servicer: object) -> list[Any]:
-    """The class of each service that it inherits, from any generated package."""
+    """Returns the generated class of each service that a servicer inherits."""
     return [cls for cls in type(servicer).__mro__ if "__service__" in vars(cls)]
 
 
@@ -50,46 +52,47 @@ class Method:
         sides = self.streams_requests, self.streams_responses
         self.kind = "_".join("stream" if side else "unary" for side in sides)
 
-    def refusal(self, expected: str, value: object) -> Exception:
+    def type_error(self, expected: str, value: object) -> Exception:
         return located(self.full_name, mismatch(expected, value))
 
-    def checked(self, cls: type[Message], value: object) -> Message:
+    def check(self, cls: type[Message], value: object) -> Message:
         if type(value) is cls.__type__.builder:
             return value.build()
         if type(value) is not cls:
-            raise self.refusal(cls.__qualname__, value)
+            raise self.type_error(cls.__qualname__, value)
         cls.__type__.require_complete(raw_of(value))
         return value
 
-    def checked_stream(self, requests: object, is_async: bool) -> object:
+    def check_stream(self, requests: object, is_async: bool) -> object:
         if isinstance(requests, Sequence):
-            return iter([self.checked(self.request, request) for request in requests])
+            return iter([self.check(self.request, request) for request in requests])
         if is_async and isinstance(requests, AsyncIterable):
-            return (self._checked_aloud(request) async for request in requests)
+            return (self._check_and_log(request) async for request in requests)
         if not isinstance(requests, Iterable):
-            raise self.refusal(f"an iterable of {self.request.__qualname__}", requests)
+            raise self.type_error(
+                f"an iterable of {self.request.__qualname__}", requests
+            )
         if is_async:
-            return map(self._checked_aloud, requests)
-        return (self.checked(self.request, request) for request in requests)
+            return map(self._check_and_log, requests)
+        return (self.check(self.request, request) for request in requests)
 
-    def _checked_aloud(self, request: object) -> Message:
-        """When an iterator raises, grpc.aio cancels the call and does not say why."""
+    def _check_and_log(self, request: object) -> Message:
+        """Also logs the error, since grpc.aio cancels the call without saying why."""
         import logging
 
         try:
-            return self.checked(self.request, request)
+            return self.check(self.request, request)
         except (TypeError, ValueError):
-            logging.getLogger(__name__.rsplit(".", 2)[0]).exception(
-                "Cancelling %s", self.path
-            )
+            logger = logging.getLogger(__name__.rsplit(".", 2)[0])
+            logger.exception("Cancelling %s", self.path)
             raise
 
-    def checked_metadata(self, metadata: Iterable[object]) -> tuple[object, ...]:
+    def check_metadata(self, metadata: Iterable[object]) -> tuple[object, ...]:
         pairs = tuple(metadata)
         # grpc would take a dict's two-letter key for a pair.
         if any(isinstance(pair, str) for pair in pairs):
-            raise self.refusal("metadata as (key, value) pairs", type(metadata))
+            raise self.type_error("metadata as (key, value) pairs", type(metadata))
         return pairs
 
     def write_response(self, value: object) -> bytes:
-        return self.checked(self.response, value).to_bytes()
+        return self.check(self.response, value).to_bytes()

@@ -1,5 +1,5 @@
 # mypy: disable-error-code="import-untyped, import-not-found"
-"""Server reflection, by `grpcio-reflection`, over the servicers' own pools."""
+"""gRPC server reflection over the servicers' own descriptor pools."""
 
 from __future__ import annotations
 
@@ -39,31 +39,31 @@ def enable_reflection(
     own = empty_pool()
     own.AddSerializedFile(reflection_pb2.DESCRIPTOR.serialized_pb)
     names = [*services, reflection.SERVICE_NAME]
-    pools = _Pools([*services.values()], own)
+    pools = _CombinedPool([*services.values()], own)
     reflection.enable_server_reflection(names, server, pools)  # type: ignore[arg-type, unused-ignore]
 
 
-class _Pools:
-    """Answers a pool's questions from the first one that can."""
+class _CombinedPool:
+    """Acts as one descriptor pool, by trying each of several in turn."""
 
     def __init__(self, registries: list[Registry], own: DescriptorPool) -> None:
         self.registries = list(dict.fromkeys(registries))
         self.pools = [*(registry.descriptors for registry in self.registries), own]
 
-    def __getattr__(self, question: str) -> Callable[..., object]:
-        def answer(subject: object, *more: object) -> object:
+    def __getattr__(self, method_name: str) -> Callable[..., object]:
+        def find(key: object, *more: object) -> object:
             # A client asks by name for what an `Any` holds, which may not be loaded.
-            for registry in self.registries if isinstance(subject, str) else ():
+            for registry in self.registries if isinstance(key, str) else ():
                 with suppress(KeyError):
-                    if subject in registry.modules:
-                        registry.load_file(str(subject))
-                    registry.find_message(str(subject))
+                    if key in registry.modules:
+                        registry.load_file(str(key))
+                    registry.find_message(str(key))
             for pool in self.pools:
                 with suppress(KeyError):
-                    return getattr(pool, question)(subject, *more)
-            raise KeyError(subject)
+                    return getattr(pool, method_name)(key, *more)
+            raise KeyError(key)
 
-        return answer
+        return find
 
     def FindFileContainingSymbol(self, name: str) -> object:
         """A pool knows a service as a symbol, but not its methods."""

@@ -48,7 +48,7 @@ def _register(servicer: _Servicer, server: Any) -> None:
     for cls in generated_bases(servicer):
         if not issubclass(cls, _Servicer):
             continue
-        _warn_of_misspelt(servicer, cls)
+        _warn_of_misnamed(servicer, cls)
         handlers = {}
         for name, python_name in cls.__methods__.items():
             method = Method(service_of(cls), name)
@@ -60,22 +60,23 @@ def _register(servicer: _Servicer, server: Any) -> None:
         generic = grpc.method_handlers_generic_handler(cls.__service__, handlers)
         server.add_generic_rpc_handlers([generic])
         server.add_registered_method_handlers(cls.__service__, handlers)
-    # Another generated package's base classes, which come after ours.
+    # Base classes from another generated package register their own services.
     others: object = super(ServiceClass, servicer)
     if hasattr(others, "add_to_server"):
         others.add_to_server(server)
 
 
-def _warn_of_misspelt(servicer: _Servicer, service: type[_Servicer]) -> None:
-    """grpcio's own stubs call a method `Submit`, which here would never be called."""
+def _warn_of_misnamed(servicer: _Servicer, service: type[_Servicer]) -> None:
+    """Warns of a method named as in grpcio's stubs, `Submit` for our `submit`."""
     known = {name for cls in generated_bases(servicer) for name in dir(cls)}
     own = [name for name in dir(servicer) if name not in known and name[0] != "_"]
-    for name, right in service.__methods__.items():
-        serving = getattr(getattr(servicer, right), "__func__", None)
-        if serving is vars(service)[right] and (wrong := closest(name, own, cutoff=1)):
+    for name, python_name in service.__methods__.items():
+        function = getattr(getattr(servicer, python_name), "__func__", None)
+        is_inherited = function is vars(service)[python_name]
+        if is_inherited and (found := closest(name, own, cutoff=1)):
             warnings.warn(
-                f"{type(servicer).__name__}.{wrong} is never called; to serve "
-                f"{service.__service__}.{name}, name it {right}",
+                f"{type(servicer).__name__}.{found} is never called; to serve "
+                f"{service.__service__}.{name}, name it {python_name}",
                 stacklevel=4,
             )
 

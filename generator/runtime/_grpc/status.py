@@ -1,5 +1,5 @@
 # mypy: disable-error-code="import-untyped, import-not-found"
-"""Details of an error, in the trailer that every language's gRPC reads."""
+"""Sends and reads error details, in the trailer that all gRPC libraries use."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _TRAILER = "grpc-status-details-bin"
 
 @functools.cache
 def _raw_status() -> type[RawMessage]:
-    """`google.rpc.Status`, which a package need not have."""
+    """Builds the class of `google.rpc.Status`, which a package may not have."""
     from google.protobuf import any_pb2, descriptor_pb2, message_factory
 
     file = descriptor_pb2.FileDescriptorProto(name="status.proto", package="google.rpc")

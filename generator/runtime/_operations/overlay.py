@@ -1,4 +1,4 @@
-"""`overlay`: an environment's changes laid over a base."""
+"""`overlay`: applies a patch, such as one environment's changes, to a base message."""
 
 import os
 from collections import Counter
@@ -17,6 +17,9 @@ from .._reflect.path import At, Path, Step, with_path
 from .._reflect.registry import payload_of, repack, type_name
 from .._reflect.well_known import ANY, SPECIAL, STRUCT, VALUE
 
+_Written = Location | None
+"""Where the patch's file writes a value; `None` if there is no file or no value."""
+
 
 def overlay(base: M, patch: M | str | os.PathLike[str]) -> M:
     """`base` with the changes in `patch`, which is a message or a config file.
@@ -33,16 +36,16 @@ def overlay(base: M, patch: M | str | os.PathLike[str]) -> M:
         raw = decode.read_binary(descriptor, data, file, partial=True)
     else:
         text = decode.read_text(file, format)
-        reading = decode.read(descriptor, text, format, file, patch=True)
-        raw, written = reading.raw, reading.root
+        decoded = decode.read(descriptor, text, format, file, patch=True)
+        raw, written = decoded.raw, decoded.root
     try:
         return overlaid(base, raw, written)
     except ValueError as error:
         raise type(error)(f"{file}: {error}") from None
 
 
-def overlaid(base: M, patch: RawMessage, written: Location | None) -> M:
-    """`written` is what the patch's file spells out, if it has one."""
+def overlaid(base: M, patch: RawMessage, written: _Written) -> M:
+    """Applies a patch. `written` has the zeros and nulls of its file, if it has one."""
     result = require_message(base).__deepcopy__(None)
     try:
         _message(result, patch, written, Path())
@@ -52,12 +55,12 @@ def overlaid(base: M, patch: RawMessage, written: Location | None) -> M:
     return wrap(type(base), result)
 
 
-def _inside(written: Location | None, step: Step) -> Location | None:
+def _inside(written: _Written, step: Step) -> Location | None:
     return written and written.children.get(step)
 
 
 def _message(
-    base: RawMessage, patch: RawMessage, written: Location | None, path: Path
+    base: RawMessage, patch: RawMessage, written: _Written, path: Path
 ) -> None:
     descriptor = type(patch).DESCRIPTOR
     name, fields = descriptor.full_name, members_of(descriptor).by_step
@@ -73,8 +76,8 @@ def _message(
             base.CopyFrom(patch)
     else:
         steps = written.children if written else ()
-        spelled = [fields[step] for step in steps if isinstance(step, str)]
-        for field in dict.fromkeys([*set_fields(patch), *spelled]):
+        written_fields = [fields[step] for step in steps if isinstance(step, str)]
+        for field in dict.fromkeys([*set_fields(patch), *written_fields]):
             step = field.path_step
             _field(base, patch, field, _inside(written, step), path.to(step))
         unknown = writes.own_unknown(patch)
@@ -83,11 +86,7 @@ def _message(
 
 
 def _field(
-    base: RawMessage,
-    patch: RawMessage,
-    field: Field,
-    written: Location | None,
-    path: Path,
+    base: RawMessage, patch: RawMessage, field: Field, written: _Written, path: Path
 ) -> None:
     value = field.get(patch)
     if written and written.is_null:
@@ -95,7 +94,7 @@ def _field(
     elif field.shape == "map":
         _map(base, patch, field, written, path)
     elif field.shape == "list" and _is_by_name(field, field.get(base), value, path):
-        _named(base, field, value, written, path)
+        _list_by_name(base, field, value, written, path)
     elif field.shape == "single" and field.message:
         _message(writes.child(base, field), value, written, path)
     else:
@@ -103,11 +102,7 @@ def _field(
 
 
 def _map(
-    base: RawMessage,
-    patch: RawMessage,
-    field: Field,
-    written: Location | None,
-    path: Path,
+    base: RawMessage, patch: RawMessage, field: Field, written: _Written, path: Path
 ) -> None:
     try:
         for key, value in field.items(patch):
@@ -130,18 +125,16 @@ def _is_by_name(
     name = field.message and members_of(field.message).by_step.get("name")
     if not (patch and name and name.type is Type.STRING and name.shape == "single"):
         return False
-    if (index := _first_without_own_name(patch)) is None:
+    if (index := _first_without_unique_name(patch)) is None:
         return True
-    if not base or _first_without_own_name(base) is not None:
+    if not base or _first_without_unique_name(base) is not None:
         return False
-    fault = "repeats an earlier name" if patch[index].name else "has no name"
-    cause = (
-        f"{fault}, and the base's list is overlaid by name; give each element its own"
-    )
-    raise ValueError(with_path(path.at(index), cause))
+    problem = "repeats an earlier name" if patch[index].name else "has no name"
+    advice = "the base's list is overlaid by name; give each element its own"
+    raise ValueError(with_path(path.at(index), f"{problem}, and {advice}"))
 
 
-def _first_without_own_name(items: list[RawMessage]) -> int | None:
+def _first_without_unique_name(items: list[RawMessage]) -> int | None:
     seen = {""}
     for index, item in enumerate(items):
         if item.name in seen:
@@ -150,17 +143,17 @@ def _first_without_own_name(items: list[RawMessage]) -> int | None:
     return None
 
 
-def _named(
+def _list_by_name(
     base: RawMessage,
     field: Field,
     items: list[RawMessage],
-    written: Location | None,
+    written: _Written,
     path: Path,
 ) -> None:
     elements = field.get(base)
     counts = Counter(element.name for element in elements)
-    places = {element.name: index for index, element in enumerate(elements)}
-    # From the end, so that each new element knows the next one that the base has.
+    indices = {element.name: index for index, element in enumerate(elements)}
+    # Go backwards, so that a new element can go before the next existing one.
     following, new = len(elements), []
     for index, item in reversed(list(enumerate(items))):
         if counts[item.name] > 1:
@@ -168,22 +161,20 @@ def _named(
             name = REDACTED if path.redacted or member.redacted else brief(item.name)
             cause = f"the base has {counts[item.name]} elements named {name}"
             raise ValueError(with_path(path, cause))
-        following = places.get(item.name, following)
-        element = elements[following] if item.name in places else type(item)()
+        following = indices.get(item.name, following)
+        element = elements[following] if item.name in indices else type(item)()
         _message(element, item, _inside(written, At(index)), path.at(following))
-        if item.name not in places:
+        if item.name not in indices:
             new.append((following, index, element))
     for count, (before, _, element) in enumerate(sorted(new, key=lambda n: n[:2])):
         writes.insert(base, field, before + count, element)
 
 
-def _any(
-    base: RawMessage, patch: RawMessage, written: Location | None, path: Path
-) -> None:
+def _any(base: RawMessage, patch: RawMessage, written: _Written, path: Path) -> None:
     if not patch.ListFields():
         return
     if written and written.message and written.message.full_name == ANY:
-        written = None  # The text format spelled out its bytes.
+        written = None  # The file gave the payload as bytes.
     new = payload_of(patch)
     is_same = type_name(base.type_url) == type_name(patch.type_url)
     old = payload_of(base) if is_same else None
@@ -191,7 +182,8 @@ def _any(
         base.CopyFrom(patch)
         if new is None or not written:
             return
-        old, before = type(new)(), None  # So that a file's null removes, here too.
+        # Go on, so that the file's nulls remove keys from the new payload too.
+        old, before = type(new)(), None
     else:
         before = canonical(old)
     _message(old, new, written, path)

@@ -1,4 +1,4 @@
-"""Python expressions, laid out as black would lay them out."""
+"""Builds Python expressions and imports, and lays them out as black would."""
 
 import builtins
 import keyword
@@ -8,41 +8,41 @@ from collections import defaultdict
 from typing import NamedTuple
 
 _WIDTH = 88
-_SHORT = 60  # What is this narrow is expected to stay on one line.
+_SHORT = 60  # An expression this short is expected to stay on one line.
 INDENT = "    "
 
 
 class Code(NamedTuple):
-    """`head`, then `items` with a comma after each, then `tail`."""
+    """An expression: `head`, then `items` with a comma after each, then `tail`."""
 
     head: str
     items: tuple["Code", ...] = ()
     tail: str = ""
     comment: str = ""
     flat: str | None = None
-    """All of it on one line; `None` if that is too long, or it must be broken."""
+    """The expression on one line; `None` if it is too long or must be broken."""
     height: int = 0
     """About how many levels of indentation it takes."""
     separator: str = ","
     above: tuple[str, ...] = ()
     beside: str = ""
     below: tuple[str, ...] = ()
-    """These three are users' comments, which change neither `flat` nor `height`."""
+    """`above`, `beside` and `below` are users' comments. They do not affect `flat`."""
     holds_comments: bool = False
 
     @property
     def has_comments(self) -> bool:
         return bool(self.holds_comments or self.above or self.beside or self.below)
 
-    def after(self, prefix: str) -> "Code":
+    def with_prefix(self, prefix: str) -> "Code":
         flat = None if self.flat is None else prefix + self.flat
         return self._replace(head=prefix + self.head, flat=flat)
 
-    def before(self, suffix: str) -> "Code":
+    def with_suffix(self, suffix: str) -> "Code":
         flat = None if self.flat is None else self.flat + suffix
         return self._replace(tail=self.tail + suffix, flat=flat)
 
-    def noted(self, comment: str) -> "Code":
+    def with_comment(self, comment: str) -> "Code":
         return self._replace(comment=f"{self.comment}  # {comment}")
 
     def lines(self, indent: str = "", end: str = "") -> list[str]:
@@ -54,8 +54,7 @@ class Code(NamedTuple):
                 above = (*above, self.beside)
             else:
                 lines[0] = line
-        before, after = ([indent + c for c in part] for part in (above, self.below))
-        return before + lines + after
+        return [indent + c for c in above] + lines + [indent + c for c in self.below]
 
     def _own_lines(self, indent: str, end: str) -> list[str]:
         if not self.items:
@@ -89,28 +88,28 @@ def call(function: str, *arguments: Code) -> Code:
 
 
 def literal(value: object) -> Code:
-    """A scalar."""
+    """Writes a scalar. A long string of several lines gets a literal for each line."""
     if isinstance(value, str) and "\n" in value.strip("\n") and len(value) > 30:
-        *lines, last = value.split("\n")
-        parts = [line + "\n" for line in lines] + [last] * bool(last)
+        parts = re.findall(".*\n|.+", value)
         items = tuple(atom(quoted(part)) for part in parts)
         return Code("(", items, ")", height=1, separator="")
     return atom(quoted(value))
 
 
 def quoted(value: object) -> str:
-    """A scalar on one line."""
+    """Writes a scalar on one line."""
     if isinstance(value, float):
         if math.isfinite(value):
             return repr(value).replace("e+", "e")
-        return f'float("{"-" * (math.copysign(1, value) < 0)}{abs(value)}")'
+        sign = "-" if math.copysign(1, value) < 0 else ""
+        return f'float("{sign}{abs(value)}")'
     if isinstance(value, int) and abs(value) >= 10**6:
         return f"{value:_}"
     if not isinstance(value, str | bytes):
         return repr(value)
-    if isinstance(value, str) and "\\" in value and value.isprintable():
-        if '"' not in value and not value.endswith("\\"):
-            return f'r"{value}"'
+    source = value if isinstance(value, str) and value.isprintable() else ""
+    if "\\" in source and '"' not in source and not source.endswith("\\"):
+        return f'r"{source}"'
     text = repr(value)
     prefix, _, body = text[:-1].partition(text[-1])
     return text if '"' in body else f'{prefix}"{body}"'
@@ -122,8 +121,11 @@ _STANDARD = "datetime"
 _RESERVED = frozenset(["config", "warnings", "float"])
 
 
-class Names:
-    """Learns all imports in one pass, so that a second pass can use their aliases."""
+class ModuleNames:
+    """The imports and variables of the module that is being written.
+
+    A first pass collects the imports, so that a second can alias those that clash.
+    """
 
     def __init__(self) -> None:
         self.imports: dict[tuple[str, str], str] = {}
@@ -133,27 +135,32 @@ class Names:
         """The last number that each wanted name was given."""
 
     def use(self, module: str, path: str, *, deprecated: bool = False) -> str:
-        """How to spell `path`, such as `Job.Restart`. `deprecated` is about `Job`."""
+        """Imports `path`, such as `Job.Restart`, and returns how to refer to it.
+
+        `deprecated` is about the imported name, here `Job`.
+        """
         name, dot, rest = path.partition(".")
         if deprecated:
             self.deprecated.add((module, name))
         return self.imports.setdefault((module, name), name) + dot + rest
 
     def choose_aliases(self) -> None:
-        homes = defaultdict(list)
+        modules_of = defaultdict(list)
         for module, name in sorted(self.imports):
-            homes[name].append(module)
-        self.taken = {*_RESERVED, *homes}
+            modules_of[name].append(module)
+        self.taken = {*_RESERVED, *modules_of}
         self.numbers.clear()
-        for name, modules in homes.items():
+        for name, modules in modules_of.items():
             if len(modules) == 1 and name not in _RESERVED:
                 continue
             for module in modules:
                 if module != _STANDARD:
                     others = [other for other in modules if other != module]
-                    self.imports[module, name] = self.free(_alias(name, module, others))
+                    self.imports[module, name] = self.unique(
+                        _alias(name, module, others)
+                    )
 
-    def free(self, wanted: str) -> str:
+    def unique(self, wanted: str) -> str:
         name, number = wanted, self.numbers.get(wanted, 1)
         while name in self.taken or keyword.iskeyword(name) or hasattr(builtins, name):
             number += 1
@@ -166,9 +173,9 @@ class Names:
         """A name such as `web_service_cluster`, for a Cluster called web-service."""
         kind = _words(type_name) or ["message"]
         words = [word for word in _words(label) if word not in kind]
-        is_apt = len("_".join(words)) <= 24 and not "".join(words)[:1].isdigit()
-        name = "_".join(words * is_apt + kind)
-        return self.free(name if name.isidentifier() else f"message_{name}")
+        is_usable = len("_".join(words)) <= 24 and not "".join(words)[:1].isdigit()
+        name = "_".join(words + kind if is_usable else kind)
+        return self.unique(name if name.isidentifier() else f"message_{name}")
 
     def statements(self, *, standard: bool) -> list[str]:
         """The imports from the standard library, or the others, in isort's order."""
@@ -176,21 +183,20 @@ class Names:
         for (module, name), alias in self.imports.items():
             if (module == _STANDARD) == standard:
                 is_deprecated = (module, name) in self.deprecated
-                apart = name if alias != name or is_deprecated else ""
+                own_line = name if alias != name or is_deprecated else ""
                 text = name if alias == name else f"{name} as {alias}"
-                members[module, apart, is_deprecated].append(text)
+                members[module, own_line, is_deprecated].append(text)
         lines = []
         for (module, _, is_deprecated), names in sorted(members.items()):
             names.sort(key=lambda n: (not n.isupper(), not n[0].isupper(), n.lower()))
             line = f"from {module} import {', '.join(names)}"
             if is_deprecated:
                 lines.append(f"{line}  # {IGNORE_DEPRECATED}")
-            elif len(line) <= 88:
+            elif len(line) <= _WIDTH:
                 lines.append(line)
             else:
-                lines += group(
-                    f"from {module} import (", [*map(atom, names)], ")"
-                ).lines()
+                head = f"from {module} import ("
+                lines += group(head, [*map(atom, names)], ")").lines()
         return lines
 
 
@@ -200,12 +206,12 @@ def _words(text: str) -> list[str]:
 
 
 def _alias(name: str, module: str, others: list[str]) -> str:
-    """`name` after the last part of its package that the other packages lack."""
+    """Prefixes `name` with the last part of its package that `others` lack."""
     parts = module.split(".")
     shared = {part for other in others for part in other.split(".")}
     own = [part for part in parts if part not in shared] or parts
-    telling = [part for part in own if not re.fullmatch(r"v[0-9]\w*", part)] or own
-    words = _words(telling[-1])
+    distinctive = [part for part in own if not re.fullmatch(r"v[0-9]\w*", part)] or own
+    words = _words(distinctive[-1])
     if name[0].isupper():
         alias = "".join(map(str.capitalize, words)) + name
     else:

@@ -1,4 +1,4 @@
-"""`to_source`: a message as the module that a careful person would write."""
+"""`to_source`: writes a message as a readable Python module."""
 
 from collections.abc import Callable
 from datetime import timedelta
@@ -22,7 +22,7 @@ from .python_code import (
     IGNORE_DEPRECATED,
     INDENT,
     Code,
-    Names,
+    ModuleNames,
     atom,
     call,
     group,
@@ -30,12 +30,12 @@ from .python_code import (
     quoted,
 )
 
-# A message this many levels tall gets a variable of its own, which keeps the module
-# from drifting off the right margin. Elements and payloads are the natural units, and
-# those with a `name` are what a variant will want to refer to.
-_TALL = 9
-_TALL_UNIT = 6
-_TALL_NAMED_UNIT = 4
+# A message nested this many levels gets its own variable, which limits indentation.
+# Elements and payloads get one sooner, most of all those with a `name`, because a
+# variant of the config will want to refer to them.
+_MAX_HEIGHT = 9
+_MAX_ELEMENT_HEIGHT = 6
+_MAX_NAMED_HEIGHT = 4
 
 _UNITS = ["days", "hours", "minutes", "seconds", "milliseconds"]
 _CONVERTERS = {
@@ -53,27 +53,30 @@ def to_source(message: Message) -> str:
     return write_module(require_message(message), SourceWriter)
 
 
-def write_module(raw: RawMessage, new_writer: Callable[[Names], "SourceWriter"]) -> str:
-    """Goes over the message twice, since the first pass finds which imports clash."""
+def write_module(
+    raw: RawMessage, new_writer: Callable[[ModuleNames], "SourceWriter"]
+) -> str:
+    """Writes the message twice, since the first pass finds which imports clash."""
     losses.refuse_losses(raw, "python")
-    names = Names()
+    names = ModuleNames()
     new_writer(names).message(raw, Path())
     names.choose_aliases()
     writer = new_writer(names)
-    config = writer.message(raw, Path()).after("config = ")
+    config = writer.message(raw, Path()).with_prefix("config = ")
     indent = INDENT if writer.deprecated else ""
     blocks = [
         writer.header(),
-        ["import warnings"] * bool(indent) + names.statements(standard=True),
+        (["import warnings"] if writer.deprecated else [])
+        + names.statements(standard=True),
         names.statements(standard=False),
-        _accepting(writer.deprecated),
+        _warning_filters(writer.deprecated),
         *[statement.lines(indent) for statement in [*writer.variables, config]],
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
 
 
-def _accepting(fields: set[str]) -> list[str]:
-    """Lets just these deprecated fields through, and only within this module."""
+def _warning_filters(fields: set[str]) -> list[str]:
+    """Silences the warnings for just these deprecated fields, in this module."""
     lines = [
         "with warnings.catch_warnings():",
         f"{INDENT}# These deprecated fields are in use. Any other fails the check.",
@@ -87,24 +90,29 @@ def _accepting(fields: set[str]) -> list[str]:
 class SourceWriter:
     """Turns messages into expressions. A subclass can add a file's comments."""
 
-    def __init__(self, names: Names) -> None:
+    def __init__(self, names: ModuleNames) -> None:
         self.names = names
         self.variables: list[Code] = []
         self.deprecated: set[str] = set()
 
-    def using(
+    def reference(
         self, type: MessageDescriptor | EnumDescriptor, member: str, *arguments: Code
     ) -> Code:
-        """A type followed by `member`; a call if `member` ends in a bracket."""
+        """Writes a type followed by `member`, and a call if `member` ends in `(`."""
         cls, chain = class_of(type), [type]
         while outer := chain[-1].containing_type:
             chain.append(outer)
         name = self.names.use(
             cls.__module__, cls.__qualname__, deprecated=is_deprecated(chain.pop())
         )
-        is_call = member.endswith("(")
-        code = group(name + member, list(arguments), ")" * is_call)
-        return code.noted(IGNORE_DEPRECATED) if any(map(is_deprecated, chain)) else code
+        code = group(
+            name + member, list(arguments), ")" if member.endswith("(") else ""
+        )
+        return (
+            code.with_comment(IGNORE_DEPRECATED)
+            if any(map(is_deprecated, chain))
+            else code
+        )
 
     def header(self) -> list[str]:
         return []
@@ -120,43 +128,48 @@ class SourceWriter:
         descriptor = type(raw).DESCRIPTOR
         name = descriptor.full_name
         if name == ANY and (payload := payload_of(raw)) is not None:
-            code = self.using(
-                descriptor, ".pack(", self.named(payload, path, _TALL_UNIT)
-            )
+            code = self.variable_or_inline(payload, path, _MAX_ELEMENT_HEIGHT)
+            code = self.reference(descriptor, ".pack(", code)
             if raw.type_url == TYPE_PREFIX + payload.DESCRIPTOR.full_name:
                 return code
-            return code.before(f".replace(type_url={quoted(raw.type_url)})")
-        if name in _CONVERTERS and (plain := self.converted(raw, path)):
-            return self.using(descriptor, f".from_{_CONVERTERS[name]}(", plain)
+            return code.with_suffix(f".replace(type_url={quoted(raw.type_url)})")
+        if name in _CONVERTERS and (plain := self.native_value(raw, path)):
+            return self.reference(descriptor, f".from_{_CONVERTERS[name]}(", plain)
         registry = registry_of(descriptor)
         class_of(descriptor)  # Its module knows the fields' Python names.
         keywords, extensions = [], []
         for field in sorted(self.fields_to_write(raw, path), key=lambda f: f.order):
             inner = path if name in FREE_FORM else path.to(field.step)
-            value = self.whole(field, raw, inner)
+            value = self.field(field, raw, inner)
             if field.deprecated:
                 self.deprecated.add(field.full_name)
-                value = value.noted("deprecated")
+                value = value.with_comment("deprecated")
             if field.is_extension:
                 extensions.append((field, value))
             else:
-                keyword = value.after(f"{registry.python_name(field.descriptor)}=")
+                keyword = value.with_prefix(
+                    f"{registry.python_name(field.descriptor)}="
+                )
                 keywords.append(self.commented(keyword, inner))
-        code = self.using(descriptor, "(", *keywords)
-        return self.extended(code, extensions, raw, path) if extensions else code
+        code = self.reference(descriptor, "(", *keywords)
+        return self.with_extensions(code, extensions, raw, path) if extensions else code
 
-    def extended(
+    def with_extensions(
         self, code: Code, values: list[tuple[Field, Code]], raw: RawMessage, path: Path
     ) -> Code:
         builder = self.names.variable("", f"{raw.DESCRIPTOR.name}Builder")
-        self.variables.append(code.before(".to_builder()").after(f"{builder} = "))
+        self.variables.append(
+            code.with_suffix(".to_builder()").with_prefix(f"{builder} = ")
+        )
         setter = self.names.use(f"{ROOT}.protobuilders", "set_extension")
         for field, value in values:
-            statement = call(setter, atom(builder), self.constant(field), value)
+            statement = call(
+                setter, atom(builder), self.extension_constant(field), value
+            )
             self.variables.append(self.commented(statement, path.to(field.step)))
         return atom(f"{builder}.build()")
 
-    def constant(self, field: Field) -> Code:
+    def extension_constant(self, field: Field) -> Code:
         extension = field.descriptor
         module = registry_of(extension).module_of(extension.file.name)
         outer = extension.extension_scope
@@ -168,66 +181,65 @@ class SourceWriter:
             and value.descriptor.full_name == field.full_name
         )
         if outer:
-            return self.using(outer, f".{name}")
+            return self.reference(outer, f".{name}")
         return atom(self.names.use(module.rpartition(".")[0], name))
 
-    def named(self, raw: RawMessage, path: Path, tall: int) -> Code:
-        """A message, by way of a variable if it is tall."""
+    def variable_or_inline(self, raw: RawMessage, path: Path, limit: int) -> Code:
+        """Writes a message, in a variable of its own if it is deeply nested."""
         code = self.message(raw, path)
         label = getattr(raw, "name", "")
         label = label.rpartition(".")[2] if type(label) is str else ""
-        if code.height < (_TALL_NAMED_UNIT if label and tall == _TALL_UNIT else tall):
+        if label and limit == _MAX_ELEMENT_HEIGHT:
+            limit = _MAX_NAMED_HEIGHT
+        if code.height < limit:
             return code
         name = self.names.variable(label, raw.DESCRIPTOR.name)
-        statement = code.after(f"{name} = ")
-        if path and not isinstance(path[-1], str):  # A field's stay with its keyword.
+        statement = code.with_prefix(f"{name} = ")
+        # A field's comments stay with its keyword.
+        if path and not isinstance(path[-1], str):
             statement = self.commented(statement, path)
         self.variables.append(statement)
         return atom(name)
 
-    def whole(self, field: Field, raw: RawMessage, path: Path) -> Code:
+    def field(self, field: Field, raw: RawMessage, path: Path) -> Code:
         if field.shape == "single":
-            return self.single(field, field.get(raw), path, _TALL)
+            return self.value(field, field.get(raw), path, _MAX_HEIGHT)
         items = []
         for key, value in field.items(raw):
-            code = self.single(field, value, inner := path.at(key), _TALL_UNIT)
-            code = code.after(f"{quoted(key)}: ") if field.key else code
+            code = self.value(field, value, inner := path.at(key), _MAX_ELEMENT_HEIGHT)
+            code = code.with_prefix(f"{quoted(key)}: ") if field.key else code
             items.append(self.commented(code, inner))
         return group("{", items, "}") if field.key else group("[", items, "]")
 
-    def single(self, field: Field, value: object, path: Path, tall: int) -> Code:
+    def value(self, field: Field, value: object, path: Path, limit: int) -> Code:
         """The plainest expression that `field` accepts for one value."""
         if field.enum:
             if value not in field.enum.values_by_number:
-                return self.using(field.enum, "(", literal(value))
-            return self.using(field.enum, f".{class_of(field.enum)(value)._name_}")
+                return self.reference(field.enum, "(", literal(value))
+            return self.reference(field.enum, f".{class_of(field.enum)(value)._name_}")
         if not field.message:
             is_single = field.type is Type.FLOAT
             return literal(shortest_float(cast(float, value)) if is_single else value)
         name, raw = field.message.full_name, cast(RawMessage, value)
         if name in WRAPPERS:
             wrapped = members_of(field.message).fields[0]
-            return self.single(wrapped, raw.value, path, tall)
+            return self.value(wrapped, raw.value, path, limit)
         if name == ANY and (payload := payload_of(raw)) is not None:
-            held = payload.DESCRIPTOR.full_name
-            if held != ANY and raw.type_url == TYPE_PREFIX + held:
-                return self.named(payload, path, _TALL_UNIT)
-        # A bare None would leave the field unset.
-        if name in _CONVERTERS and (plain := self.converted(raw, path)):
-            if plain.flat != "None":
-                return plain
-        return self.named(raw, path, tall)
+            payload_type = payload.DESCRIPTOR.full_name
+            if payload_type != ANY and raw.type_url == TYPE_PREFIX + payload_type:
+                return self.variable_or_inline(payload, path, _MAX_ELEMENT_HEIGHT)
+        plain = self.native_value(raw, path) if name in _CONVERTERS else None
+        if plain and plain.flat != "None":  # A bare None would leave the field unset.
+            return plain
+        return self.variable_or_inline(raw, path, limit)
 
     def data(self, value: object, path: Path) -> Code:
-        """JSON-like data."""
+        """Writes the JSON-like data of a `Struct`, `ListValue` or `Value`."""
         if isinstance(value, dict):
-            entries = [
-                self.commented(
-                    self.data(item, path.at(key)).after(f"{quoted(key)}: "),
-                    path.at(key),
-                )
-                for key, item in value.items()
-            ]
+            entries = []
+            for key, item in value.items():
+                code = self.data(item, path.at(key)).with_prefix(f"{quoted(key)}: ")
+                entries.append(self.commented(code, path.at(key)))
             return group("{", entries, "}")
         if isinstance(value, list):
             items = [
@@ -237,7 +249,7 @@ class SourceWriter:
             return group("[", items, "]")
         return literal(value)
 
-    def converted(self, raw: RawMessage, path: Path) -> Code | None:
+    def native_value(self, raw: RawMessage, path: Path) -> Code | None:
         """A `timedelta`, `datetime` or JSON-like data, if nothing is lost that way."""
         name = raw.DESCRIPTOR.full_name
         message = as_message(raw)
@@ -253,19 +265,22 @@ class SourceWriter:
         if name in FREE_FORM:
             return self.data(value, path)
         if name == DURATION:
-            return call(self.names.use("datetime", "timedelta"), *_length(value))
+            return call(
+                self.names.use("datetime", "timedelta"), *_timedelta_arguments(value)
+            )
         parts = [*value.timetuple()[:6], value.microsecond]
+        # Drop trailing zeros, but keep hours and minutes together.
         parts = parts[: next(n for n in (3, 5, 6, 7) if not any(parts[n:]))]
         zone = atom(f"tzinfo={self.names.use('datetime', 'UTC')}")
         return call(self.names.use("datetime", "datetime"), *map(literal, parts), zone)
 
 
-def _length(value: timedelta) -> list[Code]:
+def _timedelta_arguments(value: timedelta) -> list[Code]:
     """The arguments of `timedelta`, in the largest unit that fits exactly."""
     if not value:
         return [literal(0)]
     for unit in _UNITS:
         count, rest = divmod(value, timedelta(**{unit: 1}))
         if not rest:
-            return [literal(count).after(f"{unit}=")]
-    return [literal(value // timedelta(microseconds=1)).after("microseconds=")]
+            return [literal(count).with_prefix(f"{unit}=")]
+    return [literal(value // timedelta(microseconds=1)).with_prefix("microseconds=")]

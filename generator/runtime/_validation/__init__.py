@@ -1,4 +1,4 @@
-"""One walk that applies a schema's rules and any number of policies."""
+"""`validate` and `violations`: checks a message against rules and policies."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -20,24 +20,31 @@ from .redaction import Secrets
 from .rule_options import DIALECTS, Dialect
 
 if TYPE_CHECKING:
-    from .rule_engine import Breach, Engine
+    from .rule_engine import BrokenRule, RuleEngine
 
 T = TypeVar("T")
 
 
 class Finding(NamedTuple):
+    """A violation with its path as steps, from which a command finds its line."""
+
     path: Path
     violation: Violation
 
 
 class Report(NamedTuple):
+    """The result of checking one message."""
+
     findings: list[Finding]
     unchecked: list[tuple[Path, str]]
     """Each `Any` of a type that the package lacks, with its URL."""
 
 
 class Checker:
-    """Checks messages. Raises `ValueError` if a name in `allow` names nothing."""
+    """Checks messages against their schema's rules and the given policies.
+
+    Raises `ValueError` if a name in `allow` matches nothing.
+    """
 
     def __init__(
         self,
@@ -45,18 +52,22 @@ class Checker:
         allow: Iterable[str] = (),
         rules: bool = True,
     ) -> None:
-        given = dict.fromkeys(_items("policies", policies, Policy, "made by @policy"))
-        self._allow = frozenset(_items("allow", allow, str, "a str"))
+        given = dict.fromkeys(
+            _checked_list("policies", policies, Policy, "made by @policy")
+        )
+        self._allow = frozenset(_checked_list("allow", allow, str, "a str"))
         for name in sorted(self._allow):
             if cause := allow_error(name, [policy.name for policy in given]):
                 raise ValueError(cause)
         self._rules = rules
-        # By name, as each package has its own descriptor of an extern's type.
+        # Keyed by name, because each package has its own descriptor of an extern's type.
         self._policies: dict[str, list[Policy]] = {}
         for policy in given:
             if policy.name not in self._allow:
-                self._policies.setdefault(policy._subject.full_name, []).append(policy)
-        self._enter = _enter(frozenset(self._policies))
+                self._policies.setdefault(policy._descriptor.full_name, []).append(
+                    policy
+                )
+        self._enter = _field_filter(frozenset(self._policies))
 
     def check(self, message: Message) -> Report:
         root = require_message(message)
@@ -74,17 +85,17 @@ class Checker:
                     add(node.path, text, "invalid_payload")
                 elif url or node.raw.value:
                     report.unchecked.append((node.path.before_secrets, url))
-            if self._rules and (
-                _is_root(node) or members_of(node.raw.DESCRIPTOR).is_extended
-            ):
-                # A schema that is moving between dialects states its rules twice.
-                for path, holder, text, rule, quotes in dict.fromkeys(_breaches(node)):
-                    if holder.descriptor.full_name not in self._allow:
-                        add(path, secrets.redact(text, path) if quotes else text, rule)
+            if self._rules:
+                # A schema may state one rule in both dialects, so drop duplicates.
+                for broken in dict.fromkeys(_broken_rules(node)):
+                    path, owner, text, rule, may_show_value = broken
+                    if owner.descriptor.full_name not in self._allow:
+                        text = secrets.redact(text, path) if may_show_value else text
+                        add(path, text, rule)
             for policy in self._policies.get(node.name, ()):
-                for path, found in _run(policy, node):
+                for path, found in _run_policy(policy, node):
                     text = secrets.redact(found.message, node.path)
-                    add(secrets.joined(node, path), text, found.rule or policy.name)
+                    add(secrets.full_path(node, path), text, found.rule or policy.name)
         return report
 
 
@@ -97,32 +108,33 @@ def _is_corrupt(node: Node) -> bool:
 
 
 def _is_root(node: Node) -> bool:
-    """The engine goes through fields by itself, but not into payloads or extensions."""
+    """Whether the engine must start here. It skips payloads and extensions itself."""
     return node.field is None or node.field.is_extension
 
 
-def _breaches(node: Node) -> Iterator["Breach"]:
+def _broken_rules(node: Node) -> Iterator["BrokenRule"]:
     descriptor = node.raw.DESCRIPTOR
-    for dialect in DIALECTS:
+    is_extended = members_of(descriptor).is_extended
+    for dialect in DIALECTS if is_extended or _is_root(node) else ():
         if dialect.applies_to(descriptor):
             engine = _ENGINES[dialect, descriptor.file.pool]
             if _is_root(node):
                 yield from engine.check_tree(node)
-            if members_of(descriptor).is_extended:
+            if is_extended:
                 yield from engine.check_extensions(node)
 
 
-def _make_engine(key: tuple[Dialect, DescriptorPool]) -> "Engine":
+def _make_engine(key: tuple[Dialect, DescriptorPool]) -> "RuleEngine":
     with loading():
-        from .rule_engine import Engine  # It needs protovalidate.
+        from .rule_engine import RuleEngine  # It needs protovalidate.
 
-        return Engine(key[0], REGISTRIES[key[1]])
+        return RuleEngine(key[0], REGISTRIES[key[1]])
 
 
 _ENGINES = OnDemand(_make_engine)
 
 
-def _run(policy: Policy, node: Node) -> list[tuple[Path, Violation]]:
+def _run_policy(policy: Policy, node: Node) -> list[tuple[Path, Violation]]:
     try:
         found = policy._apply(node.raw)
         return [(parse_path(node.raw, v.path), v) for v in found]
@@ -132,19 +144,19 @@ def _run(policy: Policy, node: Node) -> list[tuple[Path, Violation]]:
 
 
 @lru_cache(maxsize=64)
-def _enter(subjects: frozenset[str]) -> Callable[[Node, Field], bool]:
-    """Keeps the walk to fields that can lead to a policy's type or to a new root."""
-    matters = reaches(
-        lambda d: d.full_name in subjects | {ANY} or members_of(d).is_extended
+def _field_filter(policy_types: frozenset[str]) -> Callable[[Node, Field], bool]:
+    """Limits the walk to fields that lead to a policy's type, `Any` or an extension."""
+    leads_to_check = reaches(
+        lambda d: d.full_name in policy_types | {ANY} or members_of(d).is_extended
     )
     known = OnDemand[Field, bool](
         lambda field: field.is_extension
-        or bool(field.message and matters(field.message))
+        or bool(field.message and leads_to_check(field.message))
     )
     return lambda node, field: known[field]
 
 
-def _items(parameter: str, given: Iterable[T], cls: type, what: str) -> list[T]:
+def _checked_list(parameter: str, given: Iterable[T], cls: type, what: str) -> list[T]:
     if isinstance(given, str) or not isinstance(given, Iterable):
         raise located(parameter, mismatch("a list", given))
     items = list(given)
@@ -155,7 +167,7 @@ def _items(parameter: str, given: Iterable[T], cls: type, what: str) -> list[T]:
 
 
 def allow_error(name: str, policies: list[str]) -> str | None:
-    """Why `allow` cannot hold this name, if it cannot."""
+    """Returns the error for a name in `allow` that matches nothing, or `None`."""
     known = list(policies)
     for registry in list(REGISTRIES.values()):
         owners = [name, name.rpartition(".")[0], *registry.extenders]

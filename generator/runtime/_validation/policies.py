@@ -1,4 +1,4 @@
-"""What a check finds, and a team's own rules."""
+"""The public classes of validation: `Violation`, `ValidationError` and `Policy`."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -45,12 +45,11 @@ class Policy:
     ) -> None:
         self.name = getattr(function, "__name__", type(function).__name__)
         self.__doc__ = function.__doc__
-        self._subject = require_class(cls).descriptor
-        self._call: Callable[[RawMessage], object]
-        self._call = lambda raw: function(wrap(cls, raw))
+        self._descriptor = require_class(cls).descriptor
+        self._call: Callable[[RawMessage], object] = lambda m: function(wrap(cls, m))
 
     def __repr__(self) -> str:
-        return f"<policy {self.name} of {self._subject.full_name}>"
+        return f"<policy {self.name} of {self._descriptor.full_name}>"
 
     def _apply(self, raw: RawMessage) -> list[Violation]:
         result = self._call(raw)

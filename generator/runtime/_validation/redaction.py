@@ -1,5 +1,5 @@
 # mypy: disable-error-code="import-untyped, import-not-found"
-"""Keeps the values of redacted fields out of violations."""
+"""Removes the values of secret fields from the text of violations."""
 
 import json
 import re
@@ -18,7 +18,7 @@ from .._reflect.walk import Node, walk
 
 
 class Secrets:
-    """The redacted values in a message, looked for only when a violation needs it."""
+    """The secret values in a message. They are collected on first use."""
 
     def __init__(self, root: RawMessage) -> None:
         self._root = root
@@ -34,39 +34,42 @@ class Secrets:
         return found
 
     @cached_property
-    def _within(self) -> dict[tuple[Step, ...], list[Path]]:
-        """For each path, those of the redacted fields below it."""
+    def _paths_below(self) -> dict[tuple[Step, ...], list[Path]]:
+        """For each path, the paths of the secret fields below it."""
         found: dict[tuple[Step, ...], list[Path]] = {}
         for path in self._fields:
             for end in range(len(path)):
                 found.setdefault(path[:end], []).append(path)
         return found
 
-    def joined(self, node: Node, path: Path) -> Path:
-        """From the root, a path that a policy has given from `node`."""
-        return Path(
-            (*node.path, *(printable(node.raw, path) if self._fields else path))
-        )
+    def full_path(self, node: Node, path: Path) -> Path:
+        """Joins a node's path and a policy's path, so that secret keys are hidden."""
+        rest = printable(node.raw, path) if self._fields else path
+        return Path((*node.path, *rest))
 
-    def redact(self, text: str, subject: Path) -> str:
-        """`text`, written of the value at `subject`, without the secrets in it."""
-        if subject not in self._patterns:
-            self._patterns[subject] = self._pattern(subject)
-        pattern = self._patterns[subject]
+    def redact(self, text: str, about: Path) -> str:
+        """Hides, in `text`, the secrets that are in or around the value at `about`."""
+        if about not in self._patterns:
+            self._patterns[about] = self._pattern(about)
+        pattern = self._patterns[about]
         return re.sub(pattern, REDACTED, text) if pattern else text
 
-    def _pattern(self, subject: Path) -> str:
-        around = [Path(subject[: end + 1]) for end in range(len(subject))]
+    def _pattern(self, about: Path) -> str:
+        ancestors = [Path(about[: end + 1]) for end in range(len(about))]
         words = {
             word
-            for path in [*around, *self._within.get(subject, ())]
+            for path in [*ancestors, *self._paths_below.get(about, ())]
             for node, field in self._fields.get(path, ())
             for value in _scalars(node.raw, field)
-            for word in _spellings(value)
+            for word in _text_forms(value)
         }
-        # A short value is hidden only as a whole word, or the rest would give it away.
+        # A short value is hidden only as a whole word. Gaps in other words would reveal it.
         return "|".join(
-            _escaped(word) if len(word) > 3 else rf"(?<!\w){_escaped(word)}(?!\w)"
+            (
+                _word_pattern(word)
+                if len(word) > 3
+                else rf"(?<!\w){_word_pattern(word)}(?!\w)"
+            )
             for word in sorted(filter(None, words), key=len, reverse=True)
         )
 
@@ -79,26 +82,23 @@ def _scalars(raw: RawMessage, field: Field) -> list[object]:
     return [*keys, *(value for _, value in items if not field.message)]
 
 
-def _spellings(value: object) -> list[str]:
+def _text_forms(value: object) -> list[str]:
     if isinstance(value, bytes):
         escaped = repr(value)[2:-1], text_encoding.CEscape(value, as_utf8=False)
         return [as_text(value), *escaped, value.hex(), b64encode(value).decode()]
-    return (
-        [value]
-        if isinstance(value, str)
-        else [f"{value}", f"{value}".removesuffix(".0")]
-    )
+    text = str(value)
+    return [text] if isinstance(value, str) else [text, text.removesuffix(".0")]
 
 
-def _escaped(word: str) -> str:
+def _word_pattern(word: str) -> str:
     """A pattern for `word` with any of its characters escaped, once or several times."""
-    parts = [r"\\*+" + _character(c) for c in word if c != "\\"]
-    return "".join(parts) + r"\\++" * word.endswith("\\")
+    parts = [r"\\*+" + _character_pattern(c) for c in word if c != "\\"]
+    return "".join(parts) + (r"\\++" if word.endswith("\\") else "")
 
 
 @cache
-def _character(c: str) -> str:
-    """As itself, or as Python, JSON or the text format escapes it, after the backslash."""
+def _character_pattern(c: str) -> str:
+    """Matches a character, or its Python, JSON or text escape past the backslash."""
     if c.isascii() and c.isalnum():
         return c
     data = c.encode()

@@ -1,4 +1,4 @@
-"""Finds the broken rules of one dialect, each with its holder and its path."""
+"""Runs protovalidate for one dialect of rules, and gives each broken rule its path."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -12,19 +12,21 @@ from .._reflect.path import Path
 from .._reflect.registry import Registry
 from .._reflect.walk import Node, walk
 from .protovalidate_adapter import ProtovalidateAdapter
-from .rule_options import INVALID, Dialect, Holder
+from .rule_options import INVALID, Dialect, RuleOwner
 
 
-class Breach(NamedTuple):
+class BrokenRule(NamedTuple):
+    """A rule of the schema that the value at `path` breaks."""
+
     path: Path
-    holder: Holder
+    owner: RuleOwner
     message: str
     rule: str
-    quotes: bool
-    """Whether the message may hold a value. Those of the standard rules never do."""
+    may_show_value: bool
+    """Whether `message` may quote a value. The standard rules never do."""
 
 
-class _Step(NamedTuple):
+class _PathStep(NamedTuple):
     field: Field
     key: Key | None
 
@@ -33,102 +35,104 @@ class _Step(NamedTuple):
         return (self.field.number,) + (() if self.key is None else (self.key,))
 
 
-class Engine:
+class RuleEngine:
+    """Checks the rules of one dialect in the messages of one package."""
+
     def __init__(self, dialect: Dialect, registry: Registry) -> None:
         self.dialect, self.registry = dialect, registry
-        self.whole = ProtovalidateAdapter(registry, dialect.rules)
+        self.with_rules = ProtovalidateAdapter(registry, dialect.rules)
 
     @cached_property
-    def bare(self) -> ProtovalidateAdapter:
-        return ProtovalidateAdapter(self.registry, lambda holder: b"")
+    def without_rules(self) -> ProtovalidateAdapter:
+        return ProtovalidateAdapter(self.registry, lambda owner: b"")
 
-    def check_tree(self, node: Node) -> list[Breach]:
-        """All in a message, short of payloads and extensions, which the engine omits."""
-        cls = self.whole.copy_of(node.raw.DESCRIPTOR)
+    def check_tree(self, node: Node) -> list[BrokenRule]:
+        """Checks a message at any depth, except for payloads and extensions."""
+        cls = self.with_rules.copy_of(node.raw.DESCRIPTOR)
         try:
-            found = self.whole.run(node.raw, cls)
+            found = self.with_rules.run(node.raw, cls)
         except DecodeError:
             raise ValueError(f"cannot check {node.name}: {TOO_DEEP}") from None
-        except Exception:
-            # One bad rule ends the engine's run, so try each rule apart.
+        except Exception:  # noqa: BLE001
+            # One invalid rule stops protovalidate, so check each rule separately.
             return list(self._one_by_one(node))
-        return self._breaches(node, found) if found else []
+        return self._broken_rules(node, found) if found else []
 
-    def _one_by_one(self, root: Node) -> Iterator[Breach]:
+    def _one_by_one(self, root: Node) -> Iterator[BrokenRule]:
         for node in walk(root.raw, lambda _, f: not f.is_extension, payloads=False):
             if node.parent is None:
                 node.parent, node.field, node.key = root.parent, root.field, root.key
-            for holder in self.dialect.holders[node.raw.DESCRIPTOR]:
-                if not holder.is_extension:
-                    yield from self._check_holder(node, holder)
+            for owner in self.dialect.owners[node.raw.DESCRIPTOR]:
+                if not owner.is_extension:
+                    yield from self._check_owner(node, owner)
 
-    def check_extensions(self, node: Node) -> Iterator[Breach]:
-        """The rules on a message's extension fields, which the engine never reads."""
-        for holder in self.dialect.holders[node.raw.DESCRIPTOR]:
-            if holder.is_extension:
-                yield from self._check_holder(node, holder)
+    def check_extensions(self, node: Node) -> Iterator[BrokenRule]:
+        """Checks the rules on extension fields, which protovalidate ignores."""
+        for owner in self.dialect.owners[node.raw.DESCRIPTOR]:
+            if owner.is_extension:
+                yield from self._check_owner(node, owner)
 
-    def _check_holder(self, node: Node, holder: Holder) -> list[Breach]:
-        """The rules of one declaration, in a message that has it."""
-        bare = self.bare  # Threads that race may each make one.
-        cls = bare.probe(holder, self.dialect.rules(holder))
+    def _check_owner(self, node: Node, owner: RuleOwner) -> list[BrokenRule]:
+        """Checks only the rules of one message, oneof or field."""
+        adapter = self.without_rules  # Read once: racing threads may each make one.
+        cls = adapter.isolate(owner, self.dialect.rules(owner))
         try:
-            found = bare.run(node.raw, cls)
-        except Exception as error:  # It has many kinds, `Exception` itself among them.
-            path = node.path_to(field_of(holder.field)) if holder.field else node.path
+            found = adapter.run(node.raw, cls)
+        except Exception as error:  # noqa: BLE001  (It raises even `Exception` itself.)
+            path = node.path_to(field_of(owner.field)) if owner.field else node.path
             reason = str(error).partition("\n")[0]
-            reason = reason.replace(cls.DESCRIPTOR.full_name, holder.message.full_name)
-            breach = Breach(path, holder, reason, INVALID, True)
-            return [] if self._is_skipped(node, []) else [breach]
-        return [b for b in self._breaches(node, found, holder) if b.holder == holder]
+            reason = reason.replace(cls.DESCRIPTOR.full_name, owner.message.full_name)
+            broken = BrokenRule(path, owner, reason, INVALID, True)
+            return [] if self._is_skipped(node, []) else [broken]
+        return [b for b in self._broken_rules(node, found, owner) if b.owner == owner]
 
-    def _is_skipped(self, node: Node, below: list[_Step]) -> bool:
+    def _is_skipped(self, node: Node, below: list[_PathStep]) -> bool:
         fields = [n.field for n in node.lineage() if n.field] + [s.field for s in below]
-        return any(self.dialect.skips(Holder.of_field(field)) for field in fields)
+        return any(self.dialect.skips(RuleOwner.of_field(field)) for field in fields)
 
-    def _breaches(
-        self, node: Node, found: list[RawMessage], probed: Holder | None = None
-    ) -> list[Breach]:
-        breaches = []
+    def _broken_rules(
+        self, node: Node, found: list[RawMessage], isolated: RuleOwner | None = None
+    ) -> list[BrokenRule]:
+        result = []
         for violation in found:
             proto = violation.proto
             parts = proto.rule.elements if proto.rule else []
             rule = [part.field_name for part in parts]
-            steps, holder = _locate(node, proto, probed)
-            if self._is_skipped(node, steps[:-1] if holder.field else steps):
+            steps, owner = _locate(node, proto, isolated)
+            if self._is_skipped(node, steps[:-1] if owner.field else steps):
                 continue
-            if rule and self.dialect.waives(holder, rule, violation.field_value):
+            if rule and self.dialect.allows_empty(owner, rule, violation.field_value):
                 continue
             path = node.path
             for field, key in steps:
                 path = path.to(field.path_step)
                 path = path if key is None else path.at(key)
-            if holder.kind == "oneof":
-                path = path.to(holder.descriptor.name)
-            text = "key " * proto.for_key + proto.message
+            if owner.kind == "oneof":
+                path = path.to(owner.descriptor.name)
+            text = f"key {proto.message}" if proto.for_key else proto.message
             is_custom = not rule or rule[-1].startswith(("cel", "["))
-            breach = Breach(path, holder, text, proto.rule_id, is_custom)
-            breaches.append(([step.order for step in steps], breach))
-        # The engine takes a map's entries in an order that differs between runs.
-        return [breach for _, breach in sorted(breaches, key=lambda pair: pair[0])]
+            broken = BrokenRule(path, owner, text, proto.rule_id, is_custom)
+            result.append(([step.order for step in steps], broken))
+        # protovalidate's order of map entries differs between runs.
+        return [broken for _, broken in sorted(result, key=lambda pair: pair[0])]
 
 
 def _locate(
-    node: Node, violation: RawMessage, probed: Holder | None
-) -> tuple[list[_Step], Holder]:
-    """The fields that lead to a violation, and whose rule it is."""
-    steps: list[_Step] = []
+    node: Node, violation: RawMessage, isolated: RuleOwner | None
+) -> tuple[list[_PathStep], RuleOwner]:
+    """Returns the fields that lead to a violation, and the owner of its rule."""
+    steps: list[_PathStep] = []
     message = node.raw.DESCRIPTOR
-    holder = Holder.of(message)
+    owner = RuleOwner.of(message)
     for part in violation.field.elements if violation.field else ():
         if not part.field_number:
             oneof = message.oneofs_by_name[part.field_name]
-            return steps, Holder("oneof", oneof, message)
-        extension = probed and probed.is_extension and probed.field
+            return steps, RuleOwner("oneof", oneof, message)
+        extension = isolated and isolated.is_extension and isolated.field
         field = field_of(extension or message.fields_by_number[part.field_number])
-        steps.append(_Step(field, part.subscript.value if part.subscript else None))
-        holder, message = Holder.of_field(field), field.message or message
-    # A message's own rules are the ones without a path among the options.
+        steps.append(_PathStep(field, part.subscript.value if part.subscript else None))
+        owner, message = RuleOwner.of_field(field), field.message or message
+    # Only a field's rules have a rule path.
     if violation.rule and violation.rule.elements:
-        return steps, holder
-    return steps, Holder.of(message)
+        return steps, owner
+    return steps, RuleOwner.of(message)

@@ -1,4 +1,8 @@
-"""The declarations that can carry rules, and their custom options."""
+"""Reads the rules in a schema's options, in either of two dialects.
+
+`buf.validate` rules are used as they are. Those of protoc-gen-validate (`pgv`) are
+translated to `buf.validate`.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, TypeAlias, cast
@@ -14,20 +18,20 @@ from .._reflect.fields import Field, field_of, members_of, reaches
 from .._reflect.registry import registry_of
 
 
-class Holder(NamedTuple):
-    """A message, or one of its oneofs, fields or extensions."""
+class RuleOwner(NamedTuple):
+    """A declaration that can have rules: a message, oneof, field or extension."""
 
     kind: Literal["message", "oneof", "field"]
     descriptor: Declaration
     message: MessageDescriptor
 
     @staticmethod
-    def of(message: MessageDescriptor) -> "Holder":
-        return Holder("message", message, message)
+    def of(message: MessageDescriptor) -> "RuleOwner":
+        return RuleOwner("message", message, message)
 
     @staticmethod
-    def of_field(field: Field) -> "Holder":
-        return Holder("field", field.descriptor, field.descriptor.containing_type)
+    def of_field(field: Field) -> "RuleOwner":
+        return RuleOwner("field", field.descriptor, field.descriptor.containing_type)
 
     @property
     def field(self) -> FieldDescriptor | None:
@@ -38,18 +42,18 @@ class Holder(NamedTuple):
         return bool(self.field and self.field.is_extension)
 
     def option(self, name: str) -> RawMessage | None:
-        """The value of a custom option, by its full name."""
+        """Returns the value of a custom option, by its full name."""
         return _options[self].get(name) if self.descriptor.has_options else None
 
     def levels(self, name: str) -> list[RawMessage]:
-        """The rules in a field's option: its own, its elements' and its map's values'."""
+        """Returns the rules for a field, for its elements and for its map's values."""
         rules = self.option(name)
         return [rules, rules.repeated.items, rules.map.values] if rules else []
 
 
-def _read_options(holder: Holder) -> dict[str, RawMessage]:
+def _read_options(owner: RuleOwner) -> dict[str, RawMessage]:
     # Only the package's own copy of the options' type knows its extensions.
-    options, registry = holder.descriptor.GetOptions(), registry_of(holder.message)
+    options, registry = owner.descriptor.GetOptions(), registry_of(owner.message)
     try:
         cls = registry.raw_class(registry.find_message(options.DESCRIPTOR.full_name))
     except KeyError:
@@ -61,56 +65,60 @@ def _read_options(holder: Holder) -> dict[str, RawMessage]:
 _options = OnDemand(_read_options)
 
 
-def holders(message: MessageDescriptor) -> list[Holder]:
-    """Those that have options, in the order in which protovalidate checks them."""
+def owners(message: MessageDescriptor) -> list[RuleOwner]:
+    """Returns a message's declarations that have options, in protovalidate's order."""
     found = [
-        Holder.of(message),
-        *(Holder("oneof", oneof, message) for oneof in message.oneofs),
-        *(Holder("field", field, message) for field in members_of(message).descriptors),
+        RuleOwner.of(message),
+        *(RuleOwner("oneof", oneof, message) for oneof in message.oneofs),
+        *(
+            RuleOwner("field", field, message)
+            for field in members_of(message).descriptors
+        ),
     ]
-    return [holder for holder in found if holder.descriptor.has_options]
+    return [owner for owner in found if owner.descriptor.has_options]
 
 
 Rules: TypeAlias = dict[str, object]
-"""A message of `buf.validate`, as arguments for its constructor."""
+"""The constructor arguments of a `buf.validate` rules message."""
 
 INVALID = "invalid_rule"
 _IGNORE_IF_ZERO_VALUE = 1
-# `buf.validate` has room for one of each, and protoc-gen-validate refuses more.
+# Both dialects allow only one upper bound and one lower bound.
 _BOUNDS = ({"lt", "lte", "lt_now"}, {"gt", "gte", "gt_now"})
 
 
-def pgv_rules(holder: Holder) -> Rules:
-    if _is_off(holder):
+def pgv_rules(owner: RuleOwner) -> Rules:
+    """Returns a declaration's protoc-gen-validate rules, translated."""
+    if _pgv_is_disabled(owner):
         return {}
-    if holder.field is None:
-        return {"required": True} if holder.option("validate.required") else {}
-    declared = holder.option("validate.rules")
+    if owner.field is None:
+        return {"required": True} if owner.option("validate.required") else {}
+    declared = owner.option("validate.rules")
     if declared is None:
         return {}
-    field = field_of(holder.field)
+    field = field_of(owner.field)
     result, required = _translate(declared)
     if required and not field.message and field.shape == "single":
-        return refused(result, "`required` is for message fields")
-    # A member of a oneof, or an `optional` field, is looked at only once it is set.
+        return untranslatable(result, "`required` is for message fields")
+    # protoc-gen-validate checks a oneof member or an `optional` field only if set.
     if required and field.shape == "single" and not field.oneof:
         result["required"] = True
     return result
 
 
-def refused(rules: Rules, reason: str) -> Rules:
-    """Rules that report `reason` of every value, so that nothing passes unchecked."""
+def untranslatable(rules: Rules, reason: str) -> Rules:
+    """Returns a rule that always fails with `reason`, so nothing passes unchecked."""
     report = f"the rule cannot be translated: {reason}"
     always = {"id": INVALID, "message": report, "expression": "false"}
     return {"cel": [always]} | ({"required": True} if "required" in rules else {})
 
 
 def _translate(declared: RawMessage) -> tuple[Rules, bool]:
-    """The rules of one value, and whether it is required."""
+    """Returns the rules of one value, and whether it is required."""
     result: Rules = {}
     required = False
     for kind, group in declared.ListFields():
-        typed = _plain(cast(RawMessage, group))
+        typed = _to_arguments(cast(RawMessage, group))
         required |= bool(typed.pop("required", False))
         typed.pop("skip", None)
         typed.pop("no_sparse", None)  # In Python a map's value is never unset.
@@ -118,48 +126,51 @@ def _translate(declared: RawMessage) -> tuple[Rules, bool]:
             result["ignore"] = _IGNORE_IF_ZERO_VALUE
         for names in _BOUNDS:
             if len(both := sorted(names & typed.keys())) > 1:
-                return refused({}, f"it has both {' and '.join(both)}"), required
+                return untranslatable({}, f"it has both {' and '.join(both)}"), required
         if typed:
             result[kind.name] = typed
     return result, required
 
 
-def _plain(message: RawMessage) -> Rules:
+def _to_arguments(message: RawMessage) -> Rules:
     result: Rules = {}
     for descriptor, value in message.ListFields():
         field = field_of(descriptor)
         if field.name in ("items", "keys", "values"):
             value = _translate(cast(RawMessage, value))[0]  # These are always set.
         elif field.shape == "list":
-            value = [_plain(v) if field.message else v for _, v in field.items(message)]
+            value = [
+                _to_arguments(v) if field.message else v
+                for _, v in field.items(message)
+            ]
         elif field.message:
-            value = _plain(cast(RawMessage, value))
+            value = _to_arguments(cast(RawMessage, value))
         if value is not False or field.name in ("const", "strict"):
             result[field.name] = value
     return result
 
 
-def _is_off(holder: Holder) -> bool:
-    owner = Holder.of(holder.message)
-    return bool(owner.option("validate.disabled") or owner.option("validate.ignored"))
+def _pgv_is_disabled(owner: RuleOwner) -> bool:
+    parent = RuleOwner.of(owner.message)
+    return bool(parent.option("validate.disabled") or parent.option("validate.ignored"))
 
 
-def pgv_skips(holder: Holder) -> bool:
+def _pgv_skips(owner: RuleOwner) -> bool:
     """Whether the messages in a field go unchecked."""
-    levels = holder.levels("validate.rules")
-    return _is_off(holder) or any(level.message.skip for level in levels)
+    levels = owner.levels("validate.rules")
+    return _pgv_is_disabled(owner) or any(level.message.skip for level in levels)
 
 
-def pgv_waives(holder: Holder, rule: Sequence[str], value: object) -> bool:
-    """Whether an empty value that breaks the translated rule keeps the declared one.
+def _pgv_allows_empty(owner: RuleOwner, rule: Sequence[str], value: object) -> bool:
+    """Whether the value is empty and the original rule, unlike its translation, allows it.
 
-    `ignore_empty` also holds for a field with presence, and a header name that is
-    not `strict` may be empty.
+    `ignore_empty` also covers a field with presence, and a header name that is not
+    `strict` may be empty.
     """
     scalar = getattr(value, "value", value)  # That of a wrapper.
     if scalar or len(rule) < 2:
         return False
-    level = pgv_rules(holder)
+    level = pgv_rules(owner)
     for name in rule[:-2]:
         level = cast(Rules, level[name])
     is_loose = cast(Rules, level.get("string", {})).get("strict") is False
@@ -170,30 +181,36 @@ _IGNORE_ALWAYS = 3
 
 
 class Dialect:
+    """One way to declare rules.
+
+    `rules` gives an owner's rules in `buf.validate` form. `skips` says whether the
+    messages in a field go unchecked. `allows_empty` drops a false violation.
+    """
+
     def __init__(
         self,
-        rules: Callable[[Holder], Rules | bytes],
-        skips: Callable[[Holder], bool],
-        waives: Callable[[Holder, Sequence[str], object], bool],
+        rules: Callable[[RuleOwner], Rules | bytes],
+        skips: Callable[[RuleOwner], bool],
+        allows_empty: Callable[[RuleOwner, Sequence[str], object], bool],
     ) -> None:
-        self.rules, self.skips, self.waives = rules, skips, waives
-        self.holders: OnDemand[MessageDescriptor, list[Holder]]
-        self.holders = OnDemand(lambda type_: [*filter(rules, holders(type_))])
-        """Those of a message type that have rules."""
-        self.applies_to = reaches(self.holders.__getitem__)
+        self.rules, self.skips, self.allows_empty = rules, skips, allows_empty
+        self.owners: OnDemand[MessageDescriptor, list[RuleOwner]]
+        self.owners = OnDemand(lambda type_: [*filter(rules, owners(type_))])
+        """For each message type, its declarations that have rules."""
+        self.applies_to = reaches(self.owners.__getitem__)
 
 
-def _buf_rules(holder: Holder) -> bytes:
-    declared = holder.option(f"buf.validate.{holder.kind}")
+def _buf_rules(owner: RuleOwner) -> bytes:
+    declared = owner.option(f"buf.validate.{owner.kind}")
     return declared.SerializePartialToString() if declared else b""
 
 
-def _buf_skips(holder: Holder) -> bool:
-    levels = holder.levels("buf.validate.field")
+def _buf_skips(owner: RuleOwner) -> bool:
+    levels = owner.levels("buf.validate.field")
     return any(getattr(level, "ignore", 0) == _IGNORE_ALWAYS for level in levels)
 
 
 DIALECTS = (
-    Dialect(_buf_rules, _buf_skips, lambda holder, rule, value: False),
-    Dialect(pgv_rules, pgv_skips, pgv_waives),
+    Dialect(_buf_rules, _buf_skips, lambda owner, rule, value: False),
+    Dialect(pgv_rules, _pgv_skips, _pgv_allows_empty),
 )
