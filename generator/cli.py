@@ -1,4 +1,4 @@
-"""The `protobuilders` command: arguments in, exit code out."""
+"""The `protobuilders` command: its arguments, output and exit code."""
 
 import argparse
 import io
@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 from . import __version__
 from .errors import InputError
@@ -42,7 +43,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     given = vars(_parser().parse_intermixed_args(argv))
     flags = {key: value for key, value in given.items() if value not in (None, [])}
     try:
-        with raising_on_stop(), _noting() as notes:
+        with raising_on_stop(), _printing_notes() as notes:
             # Imported here, so that --help is quick and Ctrl-C is handled from the start.
             from .run import run
 
@@ -57,7 +58,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return exit_code(error)
     try:
         print("\n".join(lines), flush=True)
-    except BrokenPipeError:  # as in `--check | head`
+    except BrokenPipeError:  # As in `--check | head`.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return code
 
@@ -68,8 +69,8 @@ def _fail(cause: object) -> int:
 
 
 @contextmanager
-def _noting() -> Iterator[list[str]]:
-    """Notes are printed once the status line is gone, and before any error."""
+def _printing_notes() -> Iterator[list[str]]:
+    """Prints the notes after the status line is gone, and before any error."""
     notes: list[str] = []
     try:
         yield notes
@@ -87,69 +88,54 @@ def _parser() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    parser.add_argument(
+    add_value = partial(parser.add_argument, type=_not_empty)
+    add_list = partial(add_value, action="append")
+    add_value(
         "inputs",
         nargs="*",
-        type=_not_empty,
         metavar="INPUT",
         help="a folder (searched recursively), a .proto file, a descriptor set (.binpb,"
         " .pb, .desc, .protoset), buf.yaml or buf.work.yaml",
     )
-    parser.add_argument(
+    add_list(
         "-I",
         "--include",
-        action="append",
-        type=_not_empty,
         metavar="[PREFIX=]DIR",
         help="a folder to look for imports in, or for those that start with PREFIX/;"
         " repeatable",
     )
-    parser.add_argument(
+    add_list(
         "--exclude",
-        action="append",
-        type=_not_empty,
         metavar="GLOB",
         help="files or folders that are not inputs, though they may be imported;"
         " repeatable",
     )
-    parser.add_argument(
+    add_list(
         "--from-module",
-        action="append",
         dest="from-module",
-        type=_not_empty,
         metavar="MODULE",
         help="take the schema from an installed _pb2 module, or from every one under"
         " a package; repeatable",
     )
-    parser.add_argument(
+    add_value(
         "--python",
-        type=_not_empty,
         metavar="PATH",
         help="the interpreter or virtual environment that has those modules, and"
         " installed schemas (default: this one)",
     )
-    parser.add_argument(
+    add_list(
         "--extern",
-        action="append",
-        type=_not_empty,
         metavar="PACKAGE",
         help="a generated package whose classes and support code to use, in place of"
         " generating them again; repeatable",
     )
-    parser.add_argument(
+    add_list(
         "--only",
-        action="append",
-        type=_not_empty,
         metavar="NAME",
         help="generate only this type, service or package and what it reaches;"
         " repeatable",
     )
-    parser.add_argument(
-        "--out",
-        type=_not_empty,
-        metavar="DIR",
-        help="the package to write (default: generated)",
-    )
+    add_value("--out", metavar="DIR", help="the package to write (default: generated)")
     parser.add_argument(
         "--docs",
         action=argparse.BooleanOptionalAction,

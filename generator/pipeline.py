@@ -1,7 +1,7 @@
-"""A descriptor set in, `{path: text}` out. Every front door leads here.
+"""Splits the generation of a package into independent tasks that give `{path: text}`.
 
-Planning is cheap and loads neither Jinja nor black, so that a run with nothing to do
-is quick.
+Planning is cheap and loads neither Jinja nor black, so a run with nothing to do is
+quick.
 """
 
 import hashlib
@@ -16,15 +16,18 @@ from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSe
 
 from . import task_functions
 from .errors import InputError
-from .model.borrowed import borrow
 from .model.extern import Extern
+from .model.extern_types import extern_types
 from .model.index import build_index
 from .reference.layout import lay_out
 from .resources import PACKAGE, TEMPLATES, support_version
+from .task_functions import Outputs
 
 
 @dataclass(frozen=True)
 class Options:
+    """What to generate, beyond the schema itself."""
+
     docs: bool = True
     only: Sequence[str] = ()  # The files have been pruned to these already.
     externs: Sequence[Extern] = ()
@@ -35,37 +38,32 @@ class Options:
 class Task:
     """One independent, picklable piece of the output."""
 
-    key: str  # a digest of all that the output depends on
-    weight: int  # the rough cost
-    job: Callable[[], task_functions.Outputs]
+    key: str  # A digest of all that the output depends on.
+    weight: int  # The rough cost, in bytes of schema.
+    function: Callable[[], Outputs]
 
-    def run(self) -> task_functions.Outputs:
-        return self.job()
+    def run(self) -> Outputs:
+        return self.function()
 
 
 def plan(files: list[FileDescriptorProto], options: Options) -> list[Task]:
-    """`files` is complete and valid, with imports before importers."""
-    if (
-        options.config_tools
-        and options.externs
-        and not options.externs[-1].config_tools
-    ):
+    """Returns the tasks. `files` is complete and valid, with imports first."""
+    base = options.externs[-1] if options.externs else None
+    if options.config_tools and base and not base.config_tools:
         raise InputError(
-            f"--extern: {options.externs[-1].name} was generated with --no-config-tools,"
+            f"--extern: {base.name} was generated with --no-config-tools,"
             " and this package would share its support code. Pass that flag here too, or"
             " regenerate the extern without it."
         )
-    index = build_index(files, borrow(options.externs))
+    index = build_index(files, extern_types(options.externs))
     files = [file for file in files if file.name in index.units]
     externs = [extern.name for extern in options.externs]
     fingerprint = _fingerprint()
 
-    def task(
-        weight: int, job: partial[task_functions.Outputs], facts: object = None
-    ) -> Task:
-        """`facts` stands in for the job's arguments, in a form with a full `repr`."""
-        call = repr((job.func.__name__, facts or job.args)).encode()
-        return Task(hashlib.sha256(fingerprint + call).hexdigest(), weight, job)
+    def task(weight: int, function: partial[Outputs], inputs: object = None) -> Task:
+        """`inputs` replaces the arguments in the key, if their `repr` is partial."""
+        call = repr((function.func.__name__, inputs or function.args)).encode()
+        return Task(hashlib.sha256(fingerprint + call).hexdigest(), weight, function)
 
     @cache
     def digest(data: bytes) -> bytes:
@@ -73,20 +71,19 @@ def plan(files: list[FileDescriptorProto], options: Options) -> list[Task]:
 
     sections, links = lay_out(files, index) if options.docs else ([], {})
     tasks = []
+    inputs: object
     for name, unit in index.units.items():
-        job = partial(
-            task_functions.file_outputs, unit, links.get(name), options.config_tools
-        )
-        facts = job.args, digest(unit.data), digest(unit.rule_options)
-        tasks.append(task(len(unit.data), job, facts))
+        arguments = unit, links.get(name), options.config_tools
+        function = partial(task_functions.file_outputs, *arguments)
+        inputs = arguments, digest(unit.data), digest(unit.rule_options)
+        tasks.append(task(len(unit.data), function, inputs))
     for section in sections:
         own = {entry.file: index.units[entry.file].data for entry in section.entries}
         mentions = {k: v for name in own for k, v in links[name].mentions.items()}
         page = partial(task_functions.package_page, section, own, mentions)
         weight = sum(map(len, own.values())) // 20
-        tasks.append(
-            task(weight, page, (section, mentions, *map(digest, own.values())))
-        )
+        inputs = section, mentions, *map(digest, own.values())
+        tasks.append(task(weight, page, inputs))
     if options.docs:
         tasks.append(task(len(links), partial(task_functions.site_index, sections)))
         tasks.append(task(1, partial(task_functions.support_page)))
@@ -104,16 +101,12 @@ def plan(files: list[FileDescriptorProto], options: Options) -> list[Task]:
         "ONLY": sorted({*options.only}),
     }
     services = any(file.service for file in files)
+    support = externs, options.config_tools, services
     return [
         *tasks,
         task(len(index.types), partial(task_functions.package_inits, index.packages)),
         task(len(modules), partial(task_functions.schema_tables, tables)),
-        task(
-            1,
-            partial(
-                task_functions.support_code, externs, options.config_tools, services
-            ),
-        ),
+        task(1, partial(task_functions.support_code, *support)),
         task(0, partial(task_functions.git_attributes)),
     ]
 
@@ -129,6 +122,7 @@ def key_of(files: list[FileDescriptorProto], options: Options) -> str:
 
 
 def generate(files: FileDescriptorSet, options: Options) -> dict[str, str]:
+    """Runs all tasks in this process."""
     outputs: dict[str, str] = {}
     for task in plan(list(files.file), options):
         outputs |= task.run()

@@ -42,7 +42,7 @@ def main() -> int:
     try:
         request = CodeGeneratorRequest.FromString(sys.stdin.buffer.read())
     except DecodeError:
-        # The protocol keeps the response's `error` for faults in the schema.
+        # The protocol reserves the response's `error` for errors in the schema.
         print("error: the input is not a CodeGeneratorRequest", file=sys.stderr)
         return 2
     response = CodeGeneratorResponse(
@@ -93,9 +93,8 @@ def _parse_parameter(parameter: str) -> Options:
                     f'unknown option "{option}". The options are docs=false,'
                     " config-tools=false, only=NAME and extern=PACKAGE."
                 )
-    return Options(
-        switches["docs"], only, read_externs(externs), switches["config-tools"]
-    )
+    docs, config_tools = switches.values()
+    return Options(docs, only, read_externs(externs), config_tools)
 
 
 def _add_files(
@@ -116,20 +115,20 @@ def _add_files(
     # can see the others, so each puts an insertion point of its own in its manifest and
     # inserts nothing there. If another call's manifest wins, buf cannot find the point:
     # it prints the point's name, fails, and writes nothing.
-    call = manifest.digest("\n".join(digests).encode())[:12]
+    call_id = manifest.digest("\n".join(digests).encode())[:12]
     point = (
         "protoc-gen-builders needs all folders in one call:"
-        f" set `strategy: all` for it in buf.gen.yaml [{call}]"
+        f" set `strategy: all` for it in buf.gen.yaml [{call_id}]"
     )
-    listing = manifest.dumps(digests, buf=f"@@protoc_insertion_point({point})")
-    response.file.add(name=manifest.NAME, content=listing)
+    content = manifest.dumps(digests, buf=f"@@protoc_insertion_point({point})")
+    response.file.add(name=manifest.NAME, content=content)
     response.file.add(name=manifest.NAME, insertion_point=point, content="")
 
 
 def _warn_of_several_inputs() -> None:
-    """buf writes the result of each of its inputs over that of the one before.
+    """Warns that buf will overwrite one input's package with the next one's.
 
-    No request shows this. It is only a warning, as buf's flags may override the file.
+    A request does not show this. It is only a warning, since flags can override the file.
     """
     import yaml
 

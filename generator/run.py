@@ -12,7 +12,7 @@ from google.protobuf.descriptor_pb2 import FileDescriptorProto
 from .errors import InputError
 from .inputs import load, read_externs
 from .model.extern import Extern, externs_by_file
-from .output import naming, report, stamp, update
+from .output import package_name, report, up_to_date, update
 from .output.progress import Progress
 from .pipeline import Options, key_of, plan
 from .settings import Settings
@@ -21,9 +21,9 @@ _LARGE_OUTPUT = 100 * 10**6
 
 
 def run(settings: Settings, notes: list[str], *, check: bool) -> tuple[int, list[str]]:
-    """The exit code and the lines of the result. Adds to `notes`, even if it fails."""
+    """Returns the exit code and the lines to print. Adds to `notes` even if it fails."""
     out = settings.out
-    naming.check_name(out)
+    package_name.check_name(out)
     with Progress() as progress:
         progress.status = "Reading schemas"
         with _gc_paused():
@@ -32,18 +32,16 @@ def run(settings: Settings, notes: list[str], *, check: bool) -> tuple[int, list
                 settings.docs, settings.only, externs, settings.config_tools
             )
             files = _load(settings, externs, notes.append)
-            schemas = len(
-                {file.name for file in files} - externs_by_file(externs).keys()
-            )
+            schemas = len({f.name for f in files} - externs_by_file(externs).keys())
             key = key_of(files, options)
-            changes = stamp.unchanged(out, key)
+            changes = up_to_date.unchanged(out, key)
             tasks = [] if changes else plan(files, options)
             del files
         if not changes and check:
             changes = update.check(out, tasks, progress, report.MAX_DIFFS)
         elif not changes:
             changes = update.write(out, tasks, progress)
-            stamp.leave(out, key, changes)
+            up_to_date.record(out, key, changes)
     if not check:
         notes += report.notes(out, changes)
         notes += _size_note(settings, changes.differing, changes.files)
@@ -55,15 +53,15 @@ def run(settings: Settings, notes: list[str], *, check: bool) -> tuple[int, list
 
 @contextmanager
 def _gc_paused() -> Iterator[None]:
-    """For work that needs nearly all that it makes until its end, and little after."""
+    """Pauses garbage collection during planning, then releases the memory."""
     gc.disable()
     try:
         yield
         gc.collect(0)
-        gc.freeze()  # What is left stays to the end, in each forked worker too.
+        gc.freeze()  # What survives is never scanned again, even in forked workers.
     finally:
         gc.enable()
-    # glibc keeps what was freed below anything still in use: half of the whole.
+    # glibc does not return freed memory by itself, and that is half of the total.
     if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
         libc.malloc_trim(0)
 

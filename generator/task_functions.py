@@ -1,18 +1,20 @@
-"""What the pipeline's tasks run. Each gives `{path: text}`.
+"""The functions that the pipeline's tasks run. Each returns `{path: text}`.
 
 Each imports its renderer when it runs, so that planning loads neither Jinja nor black.
 """
 
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
-from .model.index import Package, Unit
+from .model.index import CompilationUnit, Package
 from .reference.layout import Links, Section
 
 Outputs = dict[str, str]
 
 
-def file_outputs(unit: Unit, links: Links | None, config_tools: bool) -> Outputs:
-    """Without `links`, there are no pages."""
+def file_outputs(
+    unit: CompilationUnit, links: Links | None, config_tools: bool
+) -> Outputs:
+    """Renders one `.proto` file. Without `links`, it gets no reference pages."""
     from .model.build import build_file
     from .reference import pages
     from .render import python

@@ -1,7 +1,7 @@
-"""Declared rules as JSON Schema's keywords.
+"""Translates validation rules to JSON Schema keywords.
 
-Where a rule cannot be stated exactly, a weaker one stands for it, or none: the schema must
-admit all that the rules do. Each keyword lets values of other JSON types pass, such as
+A rule that cannot be stated exactly is weakened or left out, since the schema must
+accept all that the rules do. Each keyword lets values of other JSON types pass, such as
 `null` and a number in quotes.
 """
 
@@ -15,7 +15,7 @@ from google.protobuf.descriptor import EnumDescriptor
 from ..model.bounds import INTEGERS, Bounds
 from ..model.rules import Constant, Rules
 from . import values
-from .keywords import Schema, all_of, is_portable, literally
+from .keywords import Schema, all_of, escape_pattern, is_portable
 
 _LIMITS = {
     "gt": "exclusiveMinimum",
@@ -53,7 +53,7 @@ _FORMATS = {
     "tuuid": f"^{_HEX}{{32}}$",
     "ulid": "^[0-9a-zA-Z]{26}$",
 }
-_AROUND = {"prefix": "^{}", "suffix": "{}$", "contains": "{}"}
+_SUBSTRING_PATTERNS = {"prefix": "^{}", "suffix": "{}$", "contains": "{}"}
 _HEADERS = {
     "NAME": "^:?[0-9a-zA-Z!#$%&'*+,.^_|~`-]+$",
     "VALUE": r"^[^\x00-\x08\x0a-\x1f\x7f]*$",
@@ -61,8 +61,8 @@ _HEADERS = {
 
 
 def of_value(rules: Rules, enum: EnumDescriptor | None = None) -> Schema:
-    """Not those of its items, keys or values."""
-    stated = all_of(*_stated(rules, enum))
+    """Returns the keywords for a value itself, without its items, keys or values."""
+    stated = all_of(*_keywords(rules, enum))
     if stated and rules.zero_passes and rules.kind in _ZEROS:
         return {"if": {"enum": zeros(rules, enum)}, "else": stated}
     return stated
@@ -73,7 +73,7 @@ def zeros(rules: Rules, enum: EnumDescriptor | None) -> list[object]:
     zero = _ZEROS[rules.kind]
     if type(zero) is not int:
         return [zero]
-    return [0, "0", *(values.spellings(enum, {0}) if enum else ())]
+    return [0, "0", *(values.enum_names(enum, {0}) if enum else ())]
 
 
 def refuses_zero(rules: Rules) -> bool:
@@ -89,7 +89,7 @@ def refuses_zero(rules: Rules) -> bool:
     )
 
 
-def _stated(rules: Rules, enum: EnumDescriptor | None) -> Iterator[Schema]:
+def _keywords(rules: Rules, enum: EnumDescriptor | None) -> Iterator[Schema]:
     kind, allowed, refused = rules.kind, list(rules.allowed), list(rules.refused)
     yield from _sizes(rules)
     for pattern in _patterns(rules):
@@ -97,7 +97,7 @@ def _stated(rules: Rules, enum: EnumDescriptor | None) -> Iterator[Schema]:
     if rules.others.get("unique"):
         yield {"uniqueItems": True}
     if kind == "duration":
-        yield from _sign(rules.range)
+        yield from _duration_sign(rules.range)
     elif kind in (*INTEGERS, "float", "double"):
         yield _range(rules.range, kind)
         if rules.others.get("finite"):
@@ -107,18 +107,18 @@ def _stated(rules: Rules, enum: EnumDescriptor | None) -> Iterator[Schema]:
         if rules.others.get("defined_only"):
             allowed = allowed or list(declared)
         unwanted = {n for n in declared if n in refused or n not in (allowed or [n])}
-        refused += values.spellings(enum, unwanted)
+        refused += values.enum_names(enum, unwanted)
     elif kind == "string":
         if isinstance(part := rules.others.get("not_contains"), str):
-            yield {"not": {"type": "string", "pattern": literally(part)}}
+            yield {"not": {"type": "string", "pattern": escape_pattern(part)}}
     if kind == "any":
-        if listed := all_of(*_listed("string", allowed, refused)):
+        if listed := all_of(*_allowed_and_refused("string", allowed, refused)):
             yield {"allOf": [{"properties": {"@type": listed}}]}
     elif kind in (*INTEGERS, "float", "double", "enum", "string", "bool"):
-        yield from _listed(kind, allowed, refused)
+        yield from _allowed_and_refused(kind, allowed, refused)
 
 
-def _listed(kind: str, *lists: list[Constant]) -> Iterator[Schema]:
+def _allowed_and_refused(kind: str, *lists: list[Constant]) -> Iterator[Schema]:
     allowed, refused = ([v for v in listed if _is_json(v)] for listed in lists)
     if allowed and kind in ("string", "bool"):
         yield {"enum": [*allowed, None]}
@@ -148,8 +148,8 @@ def _range(bounds: Bounds, kind: str) -> Schema:
     return limits
 
 
-def _sign(bounds: Bounds) -> Iterator[Schema]:
-    """Of a duration's bounds, a pattern can say whether it may be zero, or negative."""
+def _duration_sign(bounds: Bounds) -> Iterator[Schema]:
+    """Of a duration's bounds, a pattern can only rule out zero and negatives."""
     if not bounds.admits(0):
         yield {"pattern": "[1-9]"}
     low = bounds.gte if bounds.gt is None else bounds.gt
@@ -159,7 +159,7 @@ def _sign(bounds: Bounds) -> Iterator[Schema]:
 
 def _sizes(rules: Rules) -> Iterator[Schema]:
     low, high = rules.length.gte, rules.length.lte
-    if rules.kind == "bytes":  # in base64, with or without padding
+    if rules.kind == "bytes":  # The length in base64, with or without padding.
         low, high = low and -(-low * 4 // 3), high and (high + 2) // 3 * 4
     utf8 = rules.utf8_length  # A character has one to four bytes.
     lows = [n for n in (low, utf8.gte and (utf8.gte + 3) // 4) if n]
@@ -176,8 +176,8 @@ def _patterns(rules: Rules) -> Iterator[str]:
             yield _FORMATS[name]
         elif not isinstance(value, str):
             continue
-        elif name in _AROUND:
-            yield _AROUND[name].format(literally(value))
+        elif name in _SUBSTRING_PATTERNS:
+            yield _SUBSTRING_PATTERNS[name].format(escape_pattern(value))
         elif name == "pattern" and is_portable(value):
             yield value
         elif name == "well_known_regex":

@@ -1,4 +1,4 @@
-"""The comments and rules of declarations, from the JSON that the generator writes."""
+"""Reads declarations' comments and rules from the JSON files in a package."""
 
 import json
 import re
@@ -8,7 +8,7 @@ from typing import Any
 
 from google.protobuf.descriptor import Descriptor, EnumDescriptor
 
-# A line of prose that goes on in the next; not code, a list or a table.
+# A line of prose that continues on the next, unlike code, a list or a table.
 _WRAPPED = re.compile(r"^([^\s|+].*)\n(?![\s|+]|[-*] |\d+\. )", re.M)
 
 

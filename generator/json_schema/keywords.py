@@ -1,4 +1,4 @@
-"""What every part of a JSON Schema is built from."""
+"""Small helpers for building JSON Schemas and their patterns."""
 
 import re
 
@@ -19,7 +19,7 @@ def reference(name: str) -> Schema:
 
 
 def all_of(*parts: Schema) -> Schema:
-    """The parts in one object, as far as their keywords differ."""
+    """Merges schemas into one object, with `allOf` for those whose keywords clash."""
     merged: Schema = {}
     apart = []
     for part in parts:
@@ -30,17 +30,17 @@ def all_of(*parts: Schema) -> Schema:
     return merged | {"allOf": apart} if apart else merged
 
 
-def described(schema: Schema, description: str) -> Schema:
+def with_description(schema: Schema, description: str) -> Schema:
     return {"description": description} | schema if description else schema
 
 
-def literally(text: str) -> str:
-    """As a pattern. `re.escape` writes escapes that JavaScript refuses."""
+def escape_pattern(text: str) -> str:
+    """Like `re.escape`, but without the escapes that JavaScript refuses."""
     return re.sub(f"[{_SYNTAX}]", r"\\\g<0>", text)
 
 
 def is_portable(pattern: str) -> bool:
-    """Whether a rule's pattern, which is RE2's, means the same to a schema's readers."""
+    """Whether an RE2 pattern means the same to JSON Schema validators."""
     try:
         return bool(_PORTABLE.fullmatch(pattern) and re.compile(pattern))
     except re.error:

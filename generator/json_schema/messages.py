@@ -1,4 +1,4 @@
-"""The definitions of a message and of all that it reaches."""
+"""Builds the JSON Schema definitions of a message and of all types that it reaches."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,9 +9,10 @@ from google.protobuf.descriptor_pb2 import DescriptorProto
 
 from ..model import rules as declared_rules
 from ..model.rules import MessageRules, Rules
-from . import constraints, payloads, values
+from . import constraints, values
 from .descriptions import Descriptions
-from .keywords import NOT_NULL, Schema, all_of, described, reference
+from .keywords import NOT_NULL, Schema, all_of, reference, with_description
+from .payloads import any_schema
 
 _NULL_IS_A_VALUE = ("google.protobuf.Value", "google.protobuf.NullValue")
 # A message's definition also serves as an `Any`'s payload, so it has to admit the key.
@@ -20,29 +21,34 @@ _NO_TYPE_KEY: Schema = {"dependentSchemas": {"@type": False}}
 
 
 class _Member(NamedTuple):
+    """A field, with its rules and the JSON keys that can name it."""
+
     field: FieldDescriptor
     rules: Rules
     keys: list[str]
 
 
 class Definitions:
-    """`checked` is false below a field that switches off the rules inside it."""
+    """The `$defs` of a schema, each built once something refers to it.
+
+    In its methods, `checked` is false below a field that turns off the rules inside it.
+    """
 
     def __init__(
         self, types: list[Descriptor], options: bytes, descriptions: Descriptions
     ) -> None:
         self._types, self._options, self._descriptions = types, options, descriptions
-        self._wanted: dict[str, Callable[[], Schema]] = {}
+        self._makers: dict[str, Callable[[], Schema]] = {}
 
     def finish(self) -> dict[str, Schema]:
-        """All that has been referred to. A loop, since types can chain deeply."""
+        """Builds every definition. A loop, since recursion could go too deep."""
         made: dict[str, Schema] = {}
-        while names := self._wanted.keys() - made.keys():
-            made |= {name: self._wanted[name]() for name in names}
+        while names := self._makers.keys() - made.keys():
+            made |= {name: self._makers[name]() for name in names}
         return dict(sorted(made.items()))
 
     def _define(self, name: str, make: Callable[[], Schema]) -> Schema:
-        self._wanted.setdefault(name, make)
+        self._makers.setdefault(name, make)
         return reference(name)
 
     def message(self, descriptor: Descriptor, checked: bool = True) -> Schema:
@@ -52,13 +58,13 @@ class Definitions:
         return special
 
     def _special(self, descriptor: Descriptor, checked: bool) -> Schema | None:
-        """For the types that JSON does not write field by field."""
+        """Returns the schema of a type that JSON does not write field by field."""
         kind = declared_rules.kind_of_message(descriptor.full_name)
         if kind == "any":
             types = self._types if checked else []
             return self._define(
                 _name(descriptor, checked),
-                lambda: payloads.any_of({t.full_name: self._payload(t) for t in types}),
+                lambda: any_schema({t.full_name: self._payload(t) for t in types}),
             )
         if kind == "message":
             return values.FREE_FORM.get(descriptor.full_name)
@@ -78,9 +84,8 @@ class Definitions:
         schema = values.SCALARS[kind]
         if len(schema) == 1:
             return schema
-        return self._define(
-            f"scalar-{kind}", lambda: schema
-        )  # No type's name has a dash.
+        # The dash keeps it apart from every type's name.
+        return self._define(f"scalar-{kind}", lambda: schema)
 
     def _by_fields(self, descriptor: Descriptor, checked: bool) -> Schema:
         name = _name(descriptor, checked)
@@ -89,35 +94,34 @@ class Definitions:
     def _object(self, descriptor: Descriptor, name: str, checked: bool) -> Schema:
         members, rules = self._members(descriptor, self._options if checked else b"")
         properties: dict[str, Schema] = {}
-        twice: dict[str, Schema] = {}
+        not_both: dict[str, Schema] = {}
         conditions: list[Schema] = []
         required = []
         for member in members.values():
             field, (key, *others) = member.field, member.keys
             schema = self._field(member, checked and not member.rules.skips_inside)
             if _must_be_written(member):
-                unset = _unset(member) if member.rules.required else _null(field)
+                unset = _unset(member) if member.rules.required else _nulls(field)
                 schema = all_of(schema, _none_of(unset))
                 if others:
-                    conditions.append(
-                        {"anyOf": [{"required": [k]} for k in member.keys]}
-                    )
+                    either = [{"required": [k]} for k in member.keys]
+                    conditions.append({"anyOf": either})
                 else:
                     required.append(key)
             if field.GetOptions().deprecated:
                 schema = schema | {"deprecated": True}
             text = self._descriptions.of(descriptor, field.name)
-            properties[key] = described(schema, text)
+            properties[key] = with_description(schema, text)
             for other in others:
                 properties[other] = reference(f"{name}/properties/{_pointer(key)}")
-                twice[other] = {"not": {"required": [key]}}
+                not_both[other] = {"not": {"required": [key]}}
         for oneof in descriptor.oneofs:
-            among = [members[field.name] for field in oneof.fields]
-            conditions += _one_of(among, oneof.name in rules.required_oneofs)
+            fields = [members[field.name] for field in oneof.fields]
+            conditions += _one_of(fields, oneof.name in rules.required_oneofs)
         for names, is_required in rules.choices:
-            among = [members[name] for name in names if name in members]
-            conditions += _one_of(among, is_required)
-        optional = {"required": required, "dependentSchemas": twice}
+            fields = [members[name] for name in names if name in members]
+            conditions += _one_of(fields, is_required)
+        optional = {"required": required, "dependentSchemas": not_both}
         schema = {
             "type": ["object", "null"],
             "properties": properties,
@@ -127,7 +131,7 @@ class Definitions:
         }
         if conditions:
             schema |= {"if": {"type": "null"}, "else": all_of(*conditions)}
-        return described(schema, self._descriptions.of(descriptor))
+        return with_description(schema, self._descriptions.of(descriptor))
 
     def _members(
         self, descriptor: Descriptor, options: bytes
@@ -160,7 +164,7 @@ class Definitions:
         if rules.keys and field.message_type:
             field = field.message_type.fields_by_name["value"]
         checked = checked and not each.skips_inside
-        item = all_of(self._value(field, each, checked), _none_of(_null(field)))
+        item = all_of(self._value(field, each, checked), _none_of(_nulls(field)))
         schema: Schema = {"type": ["array", "null"], "items": item}
         if rules.keys:
             schema = {"type": ["object", "null"], "additionalProperties": item}
@@ -184,7 +188,7 @@ class Definitions:
 
 
 def _name(descriptor: Descriptor, checked: bool) -> str:
-    return descriptor.full_name + "-unchecked" * (not checked)
+    return descriptor.full_name + ("" if checked else "-unchecked")
 
 
 def _pointer(key: str) -> str:
@@ -198,17 +202,17 @@ def _must_be_written(member: _Member) -> bool:
     return not field.has_presence and constraints.refuses_zero(rules)
 
 
-def _null(field: FieldDescriptor) -> list[object]:
-    """`[None]` if `null` stands for no value."""
+def _nulls(field: FieldDescriptor) -> list[object]:
+    """Returns `[None]` if `null` leaves the field unset, or else `[]`."""
     target = field.message_type or field.enum_type
     return [] if target and target.full_name in _NULL_IS_A_VALUE else [None]
 
 
 def _unset(member: _Member) -> list[object]:
-    """What may be written for a field, and still leave it unset."""
+    """Returns the JSON values that leave a field unset."""
     field, rules, _ = member
     if field.has_presence:
-        return _null(field)
+        return _nulls(field)
     return [None, *constraints.zeros(rules, field.enum_type)]
 
 
@@ -219,12 +223,12 @@ def _none_of(unwanted: list[object]) -> Schema:
 
 
 def _one_of(members: list[_Member], required: bool) -> list[Schema]:
-    """At most one is set, or exactly one."""
-    ways: list[Schema] = [
+    """Returns the condition that at most one is set or, if `required`, exactly one."""
+    cases: list[Schema] = [
         {"required": [key], "properties": {key: _none_of(_unset(member))}}
         for member in members
         for key in member.keys
     ]
-    if required and ways:
-        return [{"oneOf": ways}]
-    return [{"oneOf": [*ways, {"not": {"anyOf": ways}}]}] if len(members) > 1 else []
+    if required and cases:
+        return [{"oneOf": cases}]
+    return [{"oneOf": [*cases, {"not": {"anyOf": cases}}]}] if len(members) > 1 else []

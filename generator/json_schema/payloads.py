@@ -1,19 +1,19 @@
-"""An `Any`: its `@type` picks the schema of the rest.
+"""The JSON Schema of an `Any`, whose `@type` selects the schema of its other keys.
 
-The choice is a tree over the parts of the name. A flat list would have a validator try each
-of a package's thousands of types on each `Any`, and name them all in an error.
+The choice is a tree over the parts of the type's name. With a flat list, a validator
+would try thousands of types on each `Any`, and name them all in an error.
 """
 
 from collections import defaultdict
 from os.path import commonprefix
 
-from .keywords import Schema, literally
+from .keywords import Schema, escape_pattern
 
 _PREFIX = "type.googleapis.com/"
 _END = "$"
 
 
-def any_of(payloads: dict[str, Schema]) -> Schema:
+def any_schema(payloads: dict[str, Schema]) -> Schema:
     """`payloads` has the schema of the whole object, by the full name of its type."""
     url: Schema = {"type": "string"}
     schema: Schema = {
@@ -23,11 +23,11 @@ def any_of(payloads: dict[str, Schema]) -> Schema:
     }
     if payloads:
         schema["then"] = _choice({name + _END: s for name, s in payloads.items()})
-    offered = {
+    suggestions = {
         "description": "The type of the message that the other keys describe.",
         "examples": [_PREFIX + name for name in payloads],
     }
-    return schema | {"properties": {"@type": url | offered}}
+    return schema | {"properties": {"@type": url | suggestions}}
 
 
 def _choice(payloads: dict[str, Schema]) -> Schema:
@@ -45,15 +45,14 @@ def _choice(payloads: dict[str, Schema]) -> Schema:
         else:
             then = _choice(inside)
         steps.append(step)
-        cases.append({"if": _starts(shared, [step]), "then": then})
-    return _starts(shared, steps) | {"allOf": cases}
+        cases.append({"if": _type_starts_with(shared, [step]), "then": then})
+    return _type_starts_with(shared, steps) | {"allOf": cases}
 
 
-def _starts(shared: str, steps: list[str]) -> Schema:
-    """The name, which is what follows the last slash, goes on with one of the steps."""
-    ways = [
-        literally(step.removesuffix(_END)) + _END * (_END in step) for step in steps
-    ]
-    rest = ways[0] if len(ways) == 1 else f"({'|'.join(ways)})"
+def _type_starts_with(shared: str, steps: list[str]) -> Schema:
+    """Requires the type's name to start with `shared` and then one of `steps`."""
+    patterns = [_END.join(map(escape_pattern, step.split(_END))) for step in steps]
+    rest = patterns[0] if len(patterns) == 1 else f"({'|'.join(patterns)})"
     tail = "" if all(_END in step for step in steps) else "[^/]*$"
-    return {"properties": {"@type": {"pattern": f"/{literally(shared)}{rest}{tail}"}}}
+    pattern = f"/{escape_pattern(shared)}{rest}{tail}"
+    return {"properties": {"@type": {"pattern": pattern}}}

@@ -1,13 +1,13 @@
-"""Scalars, enums and well-known types, as protobuf's JSON mapping writes them.
+"""The JSON Schemas of scalars, enums and well-known types.
 
-Each admits `null`, which leaves a field unset.
+Each accepts `null`, which leaves a field unset.
 """
 
 from google.protobuf.descriptor import EnumDescriptor
 
 from ..model.bounds import INTEGERS
 from .descriptions import Descriptions
-from .keywords import Schema, described
+from .keywords import Schema, with_description
 
 _NUMBER = r"-?[0-9]+(\.[0-9]*)?([eE][-+]?[0-9]+)?"
 _FLOAT = {
@@ -62,7 +62,7 @@ def key(kind: str) -> Schema:
     return {"pattern": "^(true|false)$" if kind == "bool" else f"^{_NUMBER}$"}
 
 
-def spellings(enum: EnumDescriptor, numbers: set[int]) -> list[str]:
+def enum_names(enum: EnumDescriptor, numbers: set[int]) -> list[str]:
     """The names of those values, and the same in lower case unless that is a name."""
     names = [value.name for value in enum.values if value.number in numbers]
     lower = (name.lower() for name in names)
@@ -72,7 +72,7 @@ def spellings(enum: EnumDescriptor, numbers: set[int]) -> list[str]:
 def enum(enum: EnumDescriptor, descriptions: Descriptions) -> Schema:
     # An editor offers the constants, each with its description.
     names = [
-        described({"const": value.name}, descriptions.of(enum, value.name))
+        with_description({"const": value.name}, descriptions.of(enum, value.name))
         for value in enum.values
     ]
     numbers = sorted(enum.values_by_number)
@@ -87,4 +87,4 @@ def enum(enum: EnumDescriptor, descriptions: Descriptions) -> Schema:
         others |= {"if": {"type": "integer"}, "then": {"enum": numbers}}
     else:
         others |= {"minimum": INTEGERS["int32"].gte, "maximum": INTEGERS["int32"].lte}
-    return described({"anyOf": [*names, others]}, descriptions.of(enum))
+    return with_description({"anyOf": [*names, others]}, descriptions.of(enum))

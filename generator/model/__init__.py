@@ -1,1 +1,1 @@
-"""Decides every name and type. Knows nothing of templates or of the disk."""
+"""The schema with every Python name and type decided. It knows no templates or files."""

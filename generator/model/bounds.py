@@ -8,7 +8,7 @@ Number = int | float | Decimal
 
 
 class Bounds(NamedTuple):
-    """Named as in the rules. A lower limit above the upper one admits the outside."""
+    """A range, named as in the rules. A low limit above the high one inverts it."""
 
     gt: Number | None = None
     gte: Number | None = None
@@ -33,16 +33,16 @@ class Bounds(NamedTuple):
         )
         return above or below if self.is_outside else above and below
 
-    def words(self, spell: Callable[[Number], str] = str) -> str:
+    def words(self, format: Callable[[Number], str] = str) -> str:
         """Such as "1 to 65535" or "more than 0". Empty if there is no limit."""
-        parts = [f"{_WORDS[name]} {spell(n)}" for name, n in self.stated().items()]
+        parts = [f"{_WORDS[name]} {format(n)}" for name, n in self.stated().items()]
         if self.is_outside:
             return " or ".join(reversed(parts))
         if self.gte is None or self.lte is None:
             return " and ".join(parts)
         if self.gte == self.lte:
-            return f"exactly {spell(self.gte)}"
-        return f"{spell(self.gte)} to {spell(self.lte)}"
+            return f"exactly {format(self.gte)}"
+        return f"{format(self.gte)} to {format(self.lte)}"
 
     def length_words(self, kind: str) -> str:
         """Such as "at most 3 items". `kind` is a key of `UNITS`."""
@@ -59,7 +59,7 @@ INTEGERS = {
     for name in ("int", "sint", "sfixed", "uint", "fixed")
     for low in [0 if name in ("uint", "fixed") else -(2 ** (bits - 1))]
 }
-"""What each integer type holds."""
+"""The range of each integer type."""
 
 UNITS = {
     "string": ("character", "characters"),

@@ -1,4 +1,4 @@
-"""Builds the model of one file."""
+"""Builds the model of one `.proto` file from its descriptor."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -10,7 +10,7 @@ from . import comments, methods, rule_words, scopes, stub_facts, well_known
 from . import symbols as s
 from .comments import Path, paragraphs, rename_note
 from .fields import Context, build_field
-from .index import Unit
+from .index import CompilationUnit
 from .methods import deprecation, details
 from .names import MESSAGE_MEMBERS, Key
 from .nodes import Enum, EnumValue, Extension, Field, File, Message, Oneof
@@ -19,7 +19,7 @@ from .scopes import join
 from .services import build_service
 
 
-def build_file(unit: Unit, proto: pb.FileDescriptorProto) -> File:
+def build_file(unit: CompilationUnit, proto: pb.FileDescriptorProto) -> File:
     """`proto` is `unit.data`, parsed."""
     context = Context(
         proto.syntax or "proto2",
@@ -33,7 +33,7 @@ def build_file(unit: Unit, proto: pb.FileDescriptorProto) -> File:
         rule_words.enum_names(proto),
     )
     # The numbers in paths are field numbers of descriptor.proto.
-    builder, scope, names = _Builder(context), proto.package, unit.names
+    builder, scope, names = _DeclarationBuilder(context), proto.package, unit.names
     messages = builder.messages(proto.message_type, scope, (4,), names)
     enums = builder.enums(proto.enum_type, scope, (5,), names)
     services = tuple(
@@ -57,7 +57,9 @@ def build_file(unit: Unit, proto: pb.FileDescriptorProto) -> File:
     )
 
 
-class _Builder:
+class _DeclarationBuilder:
+    """Builds messages, enums and extensions, and collects the names they take."""
+
     def __init__(self, context: Context) -> None:
         self.context = context
         self.renames: dict[str, str] = {}
@@ -222,7 +224,7 @@ class _Builder:
             comment = self.context.comments.get((*path, i), "")
             doc = paragraphs(
                 plain(comment),
-                "Deprecated." * deprecated,
+                "Deprecated." if deprecated else "",
                 rename_note(name, proto.name),
             )
             values.append(
@@ -243,7 +245,8 @@ class _Builder:
             field = build_field(proto, None, scope, (*path, i), self.context, name=name)
             owner = self.context.types[proto.extendee[1:]]
             is_list = field.shape == "list"
-            constructor = s.Annotation(".", "Repeated" * is_list + "Extension")
+            class_name = "RepeatedExtension" if is_list else "Extension"
+            constructor = s.Annotation(".", class_name)
             accepts = field.value.accepts if is_list else field.value.accepts | s.NONE
             annotation = constructor.of(
                 s.or_builder(owner.full_name), field.value.reads, accepts

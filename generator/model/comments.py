@@ -1,4 +1,4 @@
-"""Comments from a file's source info, as they were typed."""
+"""Extracts the comments of declarations from a file's source info."""
 
 import textwrap
 
@@ -8,7 +8,7 @@ Path = tuple[int, ...]
 
 
 def text_of(value: str | bytes) -> str:
-    """The runtime hands out a proto2 string as bytes when it is not UTF-8."""
+    """Decodes a proto2 string, which protobuf gives as bytes if it is not UTF-8."""
     return value if isinstance(value, str) else value.decode(errors="replace")
 
 
@@ -32,7 +32,7 @@ def _tidy(comment: str | bytes) -> str:
         lines = [line[1:] for line in lines]
     if len(lines) == 1:
         return lines[0].strip()
-    # A block comment's later lines lose their indent in protoc, and its first does not.
+    # protoc unindents a block comment's later lines, but not its first.
     return textwrap.dedent("\n".join(lines)).strip()
 
 

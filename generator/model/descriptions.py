@@ -1,6 +1,6 @@
-"""What a file says of each declaration, as data for the config commands.
+"""Collects each declaration's comment and rules, for `protobuilders-config schema`.
 
-A package's descriptors have no comments, so that they stay small and quick to load.
+They are stored apart so that a package's descriptors stay small and quick to load.
 """
 
 from ..markup.plain import plain
@@ -9,7 +9,7 @@ from .nodes import File
 
 
 def descriptions(file: File) -> dict[str, str]:
-    """The comment and the rules in words, by full name. A value's is its enum's and its own."""
+    """Returns the texts by full name. An enum value's key is `Enum.VALUE`."""
     found = {}
     messages, enums = list(file.messages), list(file.enums)
     for message in messages:
@@ -23,6 +23,7 @@ def descriptions(file: File) -> dict[str, str]:
     for enum in enums:
         found[enum.ref.full_name] = plain(enum.comment)
         for value in enum.values:
-            text = paragraphs(plain(value.comment), "Deprecated." * value.deprecated)
+            note = "Deprecated." if value.deprecated else ""
+            text = paragraphs(plain(value.comment), note)
             found[f"{enum.ref.full_name}.{value.proto_name}"] = text
     return {name: text for name, text in found.items() if text}

@@ -9,11 +9,11 @@ from google.protobuf.descriptor_pb2 import FileDescriptorProto
 class Extern(NamedTuple):
     """A generated package whose classes the new package imports."""
 
-    name: str  # as it is imported
-    externs: list[str]  # all that it builds on, nearest first
-    only: list[str]  # the `--only` that it was generated with
-    config_tools: bool  # whether it was generated with them
-    files: dict[str, FileDescriptorProto]  # its own, without those of its externs
+    name: str  # As it is imported.
+    externs: list[str]  # Its own externs, at any depth, nearest first.
+    only: list[str]  # The `--only` that it was generated with.
+    config_tools: bool  # False if it was generated with `--no-config-tools`.
+    files: dict[str, FileDescriptorProto]  # Without those of its externs.
 
 
 def externs_by_file(externs: Sequence[Extern]) -> dict[str, Extern]:

@@ -1,6 +1,6 @@
-"""The view across files: where each type lives in Python, and who uses it.
+"""An index of all files: where each type lives in Python, and what uses it.
 
-It is cheap to build, and it cuts the set into `Unit`s that render independently.
+It is cheap to build, and gives each file a `CompilationUnit` that renders on its own.
 """
 
 from collections import defaultdict
@@ -21,53 +21,55 @@ class TypeRef(NamedTuple):
 
     full_name: str
     is_enum: bool
-    package: tuple[str, ...]  # the public one, below the root
-    module: str  # the private one, dotted, from the root
-    path: str  # such as `Job.Restart`
-    or_builder: str  # such as `Job.StepOrBuilder`; empty for an enum
-    top_level: str  # the full name of the outermost type around it
+    package: tuple[str, ...]  # The public package, below the root.
+    module: str  # The private module, dotted, from the root.
+    path: str  # Such as `Job.Restart`.
+    or_builder: str  # Such as `Job.StepOrBuilder`. Empty for an enum.
+    top_level: str  # The full name of the outermost type around it.
     deprecated: bool
-    extern: str = ""  # the package that has it, if not this one
+    extern: str = ""  # The extern that has it, if any.
 
 
-class Borrowed(NamedTuple):
-    """What comes from the packages that `--extern` names."""
+class ExternTypes(NamedTuple):
+    """The files and types that come from `--extern` packages."""
 
     files: Container[str] = ()
     types: Mapping[str, TypeRef] = {}
-    base: str = ""  # the one that has the support code
+    base: str = ""  # The extern that has the support code.
 
 
 class Use(NamedTuple):
     """A field, extension or method that refers to a type."""
 
     kind: str  # "field", "extension" or "rpc"
-    scope: str  # the full name of the message, package or service that declares it
+    scope: str  # The full name of the message, package or service that declares it.
     name: str
 
 
 @dataclass(frozen=True)
-class Unit:
-    """One `.proto` file, with all that its output takes from the others."""
+class CompilationUnit:
+    """One `.proto` file, with all that its output needs from the other files."""
 
-    data: bytes = field(repr=False)  # a FileDescriptorProto
+    data: bytes = field(repr=False)  # A FileDescriptorProto.
     package: tuple[str, ...]
-    import_path: str  # the `module` of its types
+    import_path: str  # The `module` of its types.
     schema_module: str
-    names: dict[Key, str]  # this file's share of its package's scope
-    types: dict[str, TypeRef]  # those it declares and those it refers to
-    presence: tuple[str, ...]  # full names of fields
+    names: dict[Key, str]  # The Python names of its top-level declarations.
+    types: dict[str, TypeRef]  # The types that it declares or refers to.
+    presence: tuple[str, ...]  # The full names of the fields that have presence.
     required: tuple[str, ...]
     closed_enums: tuple[str, ...]
-    rule_options: bytes = field(repr=False)  # the files that declare them
-    base: str  # the extern that has the support code, if any
+    rule_options: bytes = field(repr=False)  # From `rule_options.declarations`.
+    base: str  # The extern that has the support code, if any.
 
 
 @dataclass
 class Package:
+    """A Python package of the output, which stands for one proto package."""
+
     path: tuple[str, ...]
     proto_name: str
-    exports: dict[str, list[str]] = field(default_factory=dict)  # by module
+    exports: dict[str, list[str]] = field(default_factory=dict)  # By module.
     has_deprecated: bool = False
     base: str = ""
 
@@ -81,12 +83,15 @@ class Package:
 
 @dataclass
 class Index:
-    units: dict[str, Unit]  # by file name
+    """All files, packages and types of one run."""
+
+    units: dict[str, CompilationUnit]  # By file name.
     packages: list[Package]
     types: dict[str, TypeRef]
-    uses: dict[str, list[Use]]  # by the full name of the type that is used
-    messages: dict[str, list[str]]  # top-level messages, by file name
-    extenders: dict[str, list[str]]  # files that extend a message, by its full name
+    uses: dict[str, list[Use]]  # By the full name of the type that is used.
+    messages: dict[str, list[str]]  # The top-level messages, by file name.
+    # The files that extend a message, by its full name.
+    extenders: dict[str, list[str]]
 
 
 def relative(package: Sequence[str], module: str) -> str:
@@ -100,14 +105,11 @@ def relative(package: Sequence[str], module: str) -> str:
 
 def support_package(package: Sequence[str], base: str) -> str:
     """How a file in the folder `package` imports the support code."""
-    return (
-        f"{base}.protobuilders" if base else "." * (len(package) + 1) + "protobuilders"
-    )
+    prefix = f"{base}." if base else "." * (len(package) + 1)
+    return f"{prefix}protobuilders"
 
 
-def walk(
-    file: pb.FileDescriptorProto,
-) -> Iterator[tuple[str, pb.DescriptorProto]]:
+def walk(file: pb.FileDescriptorProto) -> Iterator[tuple[str, pb.DescriptorProto]]:
     """Every message of a file with its full name, parents first, no map entries."""
     pending = [(join(file.package, m.name), m) for m in file.message_type]
     for name, message in pending:
@@ -115,7 +117,7 @@ def walk(
         pending += [(f"{name}.{m.name}", m) for m in scopes.nested_messages(message)]
 
 
-def build_index(files: list[pb.FileDescriptorProto], borrowed: Borrowed) -> Index:
+def build_index(files: list[pb.FileDescriptorProto], external: ExternTypes) -> Index:
     """`files` has imports before importers."""
     pool: Any = descriptor_pool.DescriptorPool()
     loaded = {}
@@ -124,21 +126,21 @@ def build_index(files: list[pb.FileDescriptorProto], borrowed: Borrowed) -> Inde
         loaded[file.name] = data, pool.AddSerializedFile(data)
 
     declared = rule_options.declarations(files)
-    files = [file for file in files if file.name not in borrowed.files]
+    files = [file for file in files if file.name not in external.files]
     files.sort(key=lambda file: file.name)
-    packages, package_names = _packages(files, borrowed.base)
+    packages, package_names = _packages(files, external.base)
     module_names = {
         name: FileNames(names.values()) for name, names in package_names.items()
     }
     schema_names = FileNames(["index"])
     index = Index(
-        {}, list(packages.values()), {**borrowed.types}, defaultdict(list), {}, {}
+        {}, list(packages.values()), {**external.types}, defaultdict(list), {}, {}
     )
     needs = {}
     for file in files:
         package = packages[file.package]
         data, descriptor = loaded[file.name]
-        unit = index.units[file.name] = Unit(
+        unit = index.units[file.name] = CompilationUnit(
             data,
             package.path,
             _module(file, package, module_names),
@@ -147,7 +149,7 @@ def build_index(files: list[pb.FileDescriptorProto], borrowed: Borrowed) -> Inde
             {},
             *_features(descriptor),
             declared,
-            borrowed.base,
+            external.base,
         )
         own = list(_declared_types(file, unit))
         index.types.update((ref.full_name, ref) for ref in own)
@@ -157,7 +159,8 @@ def build_index(files: list[pb.FileDescriptorProto], borrowed: Borrowed) -> Inde
             needs[file.name].add(target)
         for _, extension in _extensions(file):
             extenders = index.extenders.setdefault(extension.extendee[1:], [])
-            extenders += [] if file.name in extenders[-1:] else [file.name]
+            if file.name not in extenders:
+                extenders.append(file.name)
         if unit.names:
             package.exports[unit.import_path] = sorted(unit.names.values())
         package.has_deprecated |= any(ref.deprecated for ref in own)
@@ -167,17 +170,15 @@ def build_index(files: list[pb.FileDescriptorProto], borrowed: Borrowed) -> Inde
                 join(file.package, message.name) for message in file.message_type
             ]
     for name, unit in index.units.items():
-        unit.types.update(
-            (target, index.types[target]) for target in sorted(needs[name])
-        )
+        unit.types.update((used, index.types[used]) for used in sorted(needs[name]))
     return index
 
 
 def _module(
     file: pb.FileDescriptorProto, package: Package, names: dict[str, FileNames]
 ) -> str:
-    # To follow an import, mypy reads all of the module's package. Nearly every schema
-    # uses a well-known type, and few of its users want `descriptor.proto` beside it.
+    # Well-known types go in the root package. mypy reads all of a module's package,
+    # and in `google.protobuf` that would include the large `descriptor.proto`.
     if file.package == "google.protobuf" and not file.service:
         return names[""].take(f"_{module_stem(file.name)}")
     stem = module_stem(file.name.rpartition("/")[2])
@@ -232,7 +233,9 @@ def _features(file: Any) -> tuple[tuple[str, ...], tuple[str, ...], tuple[str, .
     )
 
 
-def _declared_types(file: pb.FileDescriptorProto, unit: Unit) -> Iterator[TypeRef]:
+def _declared_types(
+    file: pb.FileDescriptorProto, unit: CompilationUnit
+) -> Iterator[TypeRef]:
     presence = frozenset(unit.presence)
 
     def visit(

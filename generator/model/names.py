@@ -1,11 +1,11 @@
-"""The one name allocator, and the closed lists of names that it works around."""
+"""Gives every declaration a Python name that is free in its scope."""
 
 import re
 from collections.abc import Iterable
 from itertools import groupby
 from typing import NamedTuple
 
-# Spelled out, since what is generated must not depend on the Python that runs us.
+# Not `keyword.kwlist`, so that the output does not depend on the Python version.
 KEYWORDS = frozenset("""
     False None True and as assert async await break class continue def del elif else
     except finally for from global if import in is lambda nonlocal not or pass raise
@@ -35,7 +35,7 @@ Key = tuple[str, str]
 
 
 class Claim(NamedTuple):
-    """A wish for a name. Claims sort by precedence."""
+    """A request for a Python name. Claims sort by precedence."""
 
     tier: int
     derived: bool
@@ -49,40 +49,40 @@ def declared(role: str, name: str, number: int = NO_NUMBER) -> Claim:
     return Claim(0, False, number, name, role, name)
 
 
-def derived(
-    role: str, source: str, wanted: str, number: int = NO_NUMBER, tier: int = 0
-) -> Claim:
-    return Claim(tier, True, number, source, role, wanted)
+def derived(role: str, source: str, wanted: str, number: int = NO_NUMBER) -> Claim:
+    return Claim(0, True, number, source, role, wanted)
 
 
 def allocate(
     claims: Iterable[Claim], fixed: frozenset[str], private: str = "__"
 ) -> dict[Key, str]:
-    """A distinct name for each claim of one scope.
+    """Returns a distinct name for each claim of one scope.
 
-    Each tier is settled, losers included, before the next is looked at. So a release
-    that adds a kind of derived name, in a new tier, changes no name of an older one.
-    A name that starts with `private` would be mangled or special, and gains an `x`.
+    Each tier is fully named before the next. So a release that adds a kind of derived
+    name, in a new tier, changes no older name. A name that starts with `private` would
+    be mangled or special in Python, so it gains an `x`.
     """
     taken = set(KEYWORDS | fixed)
     names: dict[Key, str] = {}
     for _, tier in groupby(sorted(claims), key=lambda claim: claim.tier):
-        names |= _settle(tier, taken, private)
+        names |= _allocate_tier(tier, taken, private)
     return names
 
 
-def _settle(claims: Iterable[Claim], taken: set[str], private: str) -> dict[Key, str]:
+def _allocate_tier(
+    claims: Iterable[Claim], taken: set[str], private: str
+) -> dict[Key, str]:
     names = {}
-    losers = []
+    clashing = []
     for claim in claims:
         if claim.wanted in taken or claim.wanted.startswith(private):
-            losers.append(claim)
+            clashing.append(claim)
         else:
             taken.add(claim.wanted)
             names[claim.role, claim.source] = claim.wanted
-    # A prefixed name that nobody else wants is uncontested too, so it goes first.
-    losers.sort(key=lambda claim: not claim.wanted.startswith(private))
-    for claim in losers:
+    # Names that only need the `x` go before those that clash with another claim.
+    clashing.sort(key=lambda claim: not claim.wanted.startswith(private))
+    for claim in clashing:
         name = claim.wanted
         while name in taken or name.startswith(private):
             name = f"x{name}" if name.startswith(private) else f"{name}_"
@@ -92,7 +92,7 @@ def _settle(claims: Iterable[Claim], taken: set[str], private: str) -> dict[Key,
 
 
 def free_name(wanted: str, *taken: set[str] | frozenset[str]) -> str:
-    """A name of the generated code's own, which yields to every name in `taken`."""
+    """Appends underscores to a name of our own until it is not in `taken`."""
     while any(wanted in names for names in taken):
         wanted += "_"
     return wanted
@@ -108,9 +108,8 @@ class FileNames:
     def take(self, wanted: str) -> str:
         name = wanted = wanted[:100]
         while name.lower() in self._taken:
-            count = self._counts[wanted.lower()] = (
-                self._counts.get(wanted.lower(), 1) + 1
-            )
+            count = self._counts.get(wanted.lower(), 1) + 1
+            self._counts[wanted.lower()] = count
             name = f"{wanted}_{count}"
         self._taken.add(name.lower())
         return name

@@ -1,4 +1,4 @@
-"""One `.proto` file with every name and type decided.
+"""The model of one `.proto` file, with every name and type decided.
 
 Comments and declarations are users' text, not yet escaped for any output.
 """
@@ -18,7 +18,7 @@ from .symbols import Annotation
 class Value:
     """The type of a single value."""
 
-    label: str  # as the declaration spells it
+    label: str  # As written in the `.proto` file.
     ref: TypeRef | None
     reads: Annotation
     accepts: Annotation
@@ -36,27 +36,29 @@ class Field:
     proto_name: str
     full_name: str
     number: int
-    number_constant: str  # empty for an extension
+    number_constant: str  # Empty for an extension.
     kind: Kind
     shape: str  # "single", "list" or "map"
     value: Value
     key: Value | None
     reads: Annotation
-    accepts: Annotation  # for the whole field, without `None`
+    accepts: Annotation  # For the whole field, without `None`.
     has_presence: bool
     required: bool
-    default: str  # the declared one, as the declaration spells it
-    oneof: str  # its proto name
+    default: str  # As written in the `.proto` file.
+    oneof: str  # The proto name of its oneof, if any.
     deprecated: bool
     comment: str
     declaration: str
     rules: Words
-    getters: tuple[Method, ...] = ()  # on the message
-    builder_methods: tuple[Method, ...] = ()  # its getters first
+    getters: tuple[Method, ...] = ()  # The readers on the message.
+    builder_methods: tuple[Method, ...] = ()  # Readers first, then writers.
 
 
 @dataclass(frozen=True, slots=True)
 class Extension:
+    """An extension, and the constant that stands for it."""
+
     field: Field
     owner: TypeRef
     constructor: Annotation
@@ -66,6 +68,8 @@ class Extension:
 
 @dataclass(frozen=True, slots=True)
 class Oneof:
+    """A oneof, other than the one that protoc makes for an `optional` field."""
+
     name: str
     proto_name: str
     members: tuple[Field, ...]
@@ -78,6 +82,8 @@ class Oneof:
 
 @dataclass(frozen=True, slots=True)
 class EnumValue:
+    """One member of an enum."""
+
     name: str
     proto_name: str
     number: int
@@ -88,6 +94,8 @@ class EnumValue:
 
 @dataclass(frozen=True, slots=True)
 class Enum:
+    """An enum type."""
+
     name: str
     proto_name: str
     ref: TypeRef
@@ -101,6 +109,8 @@ class Enum:
 
 @dataclass(frozen=True, slots=True)
 class Message:
+    """A message type, with its builder and its nested types."""
+
     name: str
     proto_name: str
     ref: TypeRef
@@ -111,10 +121,10 @@ class Message:
     messages: tuple[Message, ...]
     enums: tuple[Enum, ...]
     extensions: tuple[Extension, ...]
-    own_methods: tuple[Method, ...]  # fixed members whose types are this message's
+    own_methods: tuple[Method, ...]  # Methods of every message, typed for this one.
     own_builder_methods: tuple[Method, ...]
     rules: Words
-    checks: str  # for the mypy plugin
+    checks: str  # JSON for the mypy plugin.
     comment: str
     doc: str
     deprecation: str
@@ -141,6 +151,8 @@ class Message:
 
 @dataclass(frozen=True, slots=True)
 class Rpc:
+    """One method of a service."""
+
     name: str
     proto_name: str
     request: TypeRef
@@ -154,17 +166,20 @@ class Rpc:
 
 @dataclass(frozen=True, slots=True)
 class ServiceClass:
+    """A client or servicer class of a service."""
+
     name: str
-    role: str  # one of `scopes.SERVICE_CLASSES`
+    role: str  # One of `scopes.SERVICE_CLASSES`.
     base: Annotation
-    is_servicer: bool
-    methods: tuple[Method, ...]  # one for each of the service's `rpcs`
+    methods: tuple[Method, ...]  # One for each of the service's `rpcs`.
     doc: str
     deprecation: str
 
 
 @dataclass(frozen=True, slots=True)
 class Service:
+    """A service, with its four generated classes."""
+
     proto_name: str
     full_name: str
     rpcs: tuple[Rpc, ...]
@@ -175,6 +190,8 @@ class Service:
 
 @dataclass(frozen=True, slots=True)
 class File:
+    """A `.proto` file, which becomes one module and one stub."""
+
     name: str
     proto_package: str
     package: tuple[str, ...]
@@ -186,7 +203,7 @@ class File:
     types: dict[str, TypeRef]
     renames: dict[str, str]  # Python names by full name, for types and fields
     top_level_names: frozenset[str]
-    member_names: frozenset[str]  # every name that some class body binds
+    member_names: frozenset[str]  # Every name that some class body defines.
 
     @property
     def folder(self) -> tuple[str, ...]:

@@ -1,6 +1,6 @@
-"""Parses the options that hold rules, with the schema's own declarations of them.
+"""Parses the options that hold validation rules.
 
-To this process they are unknown fields. A file's task lacks the file's imports, so it is
+These are unknown fields to this process. A task has only its own file, so it is also
 given the few files that declare the options.
 """
 
@@ -15,7 +15,7 @@ from google.protobuf import descriptor_pool, message_factory
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import DecodeError, Message
 
-Stated = dict[str, Any]
+OptionValues = dict[str, Any]
 """The fields that a message sets, by name. An extension goes by its full name."""
 
 _PACKAGES = ("buf.validate", "validate")
@@ -30,7 +30,7 @@ def declarations(files: Iterable[pb.FileDescriptorProto]) -> bytes:
     """
     kept, wanted = [], set[str]()
     for file in reversed(list(files)):
-        if file.name in wanted or any(_is_rule(file, e) for e in file.extension):
+        if file.name in wanted or any(_is_rule_option(file, e) for e in file.extension):
             wanted.update(file.dependency)
             kept.append(file)
     result = pb.FileDescriptorSet(file=reversed(kept))
@@ -43,7 +43,9 @@ def declarations(files: Iterable[pb.FileDescriptorProto]) -> bytes:
     return result.SerializeToString(deterministic=True)
 
 
-def _is_rule(file: pb.FileDescriptorProto, extension: pb.FieldDescriptorProto) -> bool:
+def _is_rule_option(
+    file: pb.FileDescriptorProto, extension: pb.FieldDescriptorProto
+) -> bool:
     return (
         file.package in _PACKAGES
         or (file.package, extension.name) == _BEHAVIOR
@@ -51,16 +53,16 @@ def _is_rule(file: pb.FileDescriptorProto, extension: pb.FieldDescriptorProto) -
     )
 
 
-def parse(options: Message, declared: bytes) -> Stated:
-    """What `options` states, given the result of `declarations`."""
+def parse(options: Message, declared: bytes) -> OptionValues:
+    """Returns the values in `options`. `declared` is the result of `declarations`."""
     data = options.SerializeToString() if declared else b""
     return _parse(options.DESCRIPTOR.full_name, data, declared) if data else {}
 
 
 @lru_cache(maxsize=1024)  # A schema repeats a few rules many times.
-def _parse(kind: str, data: bytes, declared: bytes) -> Stated:
+def _parse(kind: str, data: bytes, declared: bytes) -> OptionValues:
     try:
-        return _stated(_classes(declared)[kind].FromString(data))
+        return _values(_classes(declared)[kind].FromString(data))
     except DecodeError:  # Only a damaged set gets here, and `validate` reports it.
         return {}
 
@@ -74,23 +76,23 @@ def _classes(declared: bytes) -> dict[str, type[Message]]:
     return message_factory.GetMessageClassesForFiles([f.name for f in files], pool)
 
 
-def _stated(message: Message) -> Stated:
+def _values(message: Message) -> OptionValues:
     return {
         field.full_name if field.is_extension else field.name: (
-            tuple(_plain(field, item) for item in value)
+            tuple(_python_value(field, item) for item in value)
             if field.is_repeated
-            else _plain(field, value)
+            else _python_value(field, value)
         )
         for field, value in message.ListFields()
     }
 
 
-def _plain(field: FieldDescriptor, value: Any) -> object:
+def _python_value(field: FieldDescriptor, value: Any) -> object:
     """A time becomes seconds, an enum its name, and a `float` its shortest form."""
     if field.message_type:
         if field.message_type.full_name in _TIMES:
             return value.seconds + Decimal(value.nanos).scaleb(-9)
-        return _stated(value)
+        return _values(value)
     if field.enum_type:
         member = field.enum_type.values_by_number.get(value)
         return member.name if member else str(value)

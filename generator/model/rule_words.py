@@ -1,7 +1,6 @@
-"""Rules in plain words, for docstrings, the reference and JSON Schema.
+"""Describes validation rules in English, for docstrings, the reference and JSON Schema.
 
-A phrase is text with `code spans`. As in a comment, the schema's author may have written
-any of it.
+A phrase is text with `code spans`. Any of it may come from the schema's author.
 """
 
 import json
@@ -14,10 +13,10 @@ from typing import NamedTuple
 from google.protobuf import descriptor_pb2 as pb
 
 from .bounds import UNITS
-from .rule_options import Stated
+from .rule_options import OptionValues
 from .rules import Constant, MessageRules, Rules
 
-_OTHERS = {
+_PHRASES = {
     "pattern": "matches {}",
     "prefix": "starts with {}",
     "suffix": "ends with {}",
@@ -57,6 +56,8 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 class Words(NamedTuple):
+    """The phrases that describe a declaration's rules and field behaviors."""
+
     rules: tuple[str, ...] = ()
     """Such as `("required", "1 to 65535")`."""
     behaviors: tuple[str, ...] = ()
@@ -80,7 +81,8 @@ def of_message(message: MessageRules) -> Words:
 
 
 def of_oneof(message: MessageRules, name: str) -> Words:
-    return Words(("exactly one must be set",) * (name in message.required_oneofs))
+    is_required = name in message.required_oneofs
+    return Words(("exactly one must be set",) if is_required else ())
 
 
 def of_field(
@@ -97,7 +99,7 @@ def of_field(
 
 
 def enum_names(file: pb.FileDescriptorProto) -> dict[str, dict[int, str]]:
-    """The `enum` of `of_field`, by a field's `type_name`, for a file's own enums."""
+    """Returns the value names of a file's own enums, by `type_name` and number."""
     scope = f".{file.package}" if file.package else ""
     scopes = [(scope, file.enum_type, file.message_type)]
     names = {}
@@ -126,8 +128,8 @@ def _phrases(rules: Rules, enum: Mapping[int, str]) -> Iterator[str]:
 
 
 def _checks(rules: Rules, enum: Mapping[int, str]) -> Iterator[str]:
-    spell = partial(_spell, rules.kind, enum)
-    if limits := rules.range.words(spell):
+    format_value = partial(_format_value, rules.kind, enum)
+    if limits := rules.range.words(format_value):
         if rules.kind == "timestamp":
             limits = limits.replace("more than", "after").replace("less than", "before")
             limits = limits.replace("at least", "from").replace("at most", "until")
@@ -141,29 +143,29 @@ def _checks(rules: Rules, enum: Mapping[int, str]) -> Iterator[str]:
         (rules.refused, "not", "none of"),
     ):
         if values:
-            listed = ", ".join(map(spell, values))
+            listed = ", ".join(map(format_value, values))
             yield f"{subject}{one if len(values) == 1 else many} {listed}"
     for name, value in rules.others.items():
         if name == "pattern":
-            yield _OTHERS[name].format(_code(str(value)))
-        elif name in _OTHERS:
-            yield _OTHERS[name].format(_spell("", {}, value))
+            yield _PHRASES[name].format(_code(str(value)))
+        elif name in _PHRASES:
+            yield _PHRASES[name].format(_format_value("", {}, value))
         elif name == "well_known_regex":
             if header := _HEADERS.get(str(value).rpartition("_")[2]):
                 strict = rules.others.get("strict", True)
                 yield header if strict else "no line break or NUL"
-        elif name != "strict":  # One that the schema defines, or a newer one than ours.
+        elif name != "strict":  # A custom rule, or one newer than this code.
             shown = isinstance(value, Constant) and value is not True
-            yield _code(name) + (f" {_spell('', {}, value)}" if shown else "")
+            yield _code(name) + (f" {_format_value('', {}, value)}" if shown else "")
     yield from map(_expression, rules.expressions)
 
 
-def _expression(rule: Stated) -> str:
+def _expression(rule: OptionValues) -> str:
     message = " ".join(str(rule.get("message", "")).split()).rstrip(".")
     return message or _code(" ".join(str(rule.get("expression", "")).split()))
 
 
-def _spell(kind: str, enum: Mapping[int, str], value: Constant) -> str:
+def _format_value(kind: str, enum: Mapping[int, str], value: Constant) -> str:
     if isinstance(value, Decimal):
         if kind == "timestamp" and -62135596800 <= value < 253402300799:
             moment = _EPOCH + timedelta(microseconds=int(value * 10**6))
@@ -179,7 +181,7 @@ def _spell(kind: str, enum: Mapping[int, str], value: Constant) -> str:
 
 
 def _code(text: str) -> str:
-    """A span on one line. A backtick would end it; an escape means the same."""
+    """Writes a Markdown code span, with backticks and line ends escaped."""
     escaped = (c if c.isprintable() and c != "`" else _escape(c) for c in text)
     return f"`{''.join(escaped)}`"
 

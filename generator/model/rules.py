@@ -1,7 +1,7 @@
-"""The rules that a schema declares, as data.
+"""The validation rules that a schema declares, as data.
 
-`buf.validate` grew out of protoc-gen-validate's `validate` and kept the names of its
-rules, so one reading serves both. Only their switches differ.
+`buf.validate` kept the rule names of protoc-gen-validate's `validate`, so one reader
+serves both. They differ only in how rules are required or skipped.
 """
 
 from collections.abc import Container, Mapping
@@ -11,7 +11,8 @@ from typing import NamedTuple
 from google.protobuf import descriptor_pb2 as pb
 
 from .bounds import Bounds, Number
-from .rule_options import Stated, parse
+from .rule_options import OptionValues, parse
+from .scopes import holds_messages, map_entries
 
 Constant = Number | str | bytes
 """An enum value is its number, and a `Duration` or `Timestamp` its seconds."""
@@ -38,7 +39,7 @@ class Rules:
     kind: str
     """Such as "uint32" (for its wrapper too), "duration", "message" or "repeated"."""
     required: bool = False
-    """Set; where there is no presence, not zero or empty."""
+    """The field must be set or, if it has no presence, not be zero or empty."""
     zero_passes: bool = False
     skips_inside: bool = False
     """The rules of the messages in it, at any depth, do not apply here."""
@@ -50,7 +51,7 @@ class Rules:
     refused: tuple[Constant, ...] = ()
     others: Mapping[str, Constant] = field(default_factory=dict)
     """The rest by name, such as `pattern`, `email` or `unique`."""
-    expressions: tuple[Stated, ...] = ()
+    expressions: tuple[OptionValues, ...] = ()
     """CEL rules, each with an `expression` and perhaps a `message`."""
     keys: "Rules | None" = None
     values: "Rules | None" = None
@@ -66,11 +67,13 @@ class Choice(NamedTuple):
 
 @dataclass(frozen=True)
 class MessageRules:
+    """The rules of one message and of its fields and oneofs."""
+
     fields: dict[str, Rules]
     """Every field, by its proto name."""
     required_oneofs: frozenset[str]
     choices: tuple[Choice, ...]
-    expressions: tuple[Stated, ...]
+    expressions: tuple[OptionValues, ...]
     behaviors: dict[str, tuple[str, ...]]
     """The `google.api.field_behavior` marks of the fields that have any."""
 
@@ -84,35 +87,30 @@ def read_message(
     """`presence` holds fields' full names. `declared` is from `declarations`."""
     options = parse(message.options, declared)
     own = options.get("buf.validate.message", {})
-    off = any(map(options.get, ("validate.disabled", "validate.ignored")))
-    off = off or own.get("disabled", False)
-    own = {} if off else own
+    is_disabled = any(map(options.get, ("validate.disabled", "validate.ignored")))
+    is_disabled = is_disabled or own.get("disabled", False)
+    own = {} if is_disabled else own
     choices = tuple(
         Choice(rule.get("fields", ()), rule.get("required", False))
         for rule in own.get("oneof", ())
     )
-    chosen = {name for choice in choices for name in choice.fields}
-    entries = {
-        f".{full_name}.{nested.name}": nested
-        for nested in message.nested_type
-        if nested.options.map_entry
-    }
+    in_choices = {name for choice in choices for name in choice.fields}
+    entries = map_entries(message, full_name)
     fields, behaviors = {}, {}
     for proto in message.field:
         options = parse(proto.options, declared)
         if marks := options.get("google.api.field_behavior"):
             behaviors[proto.name] = marks
         stated = options.get("buf.validate.field", {})
-        if off:
+        if is_disabled:
             stated = {"ignore": "IGNORE_ALWAYS"}
         elif not stated:
             stated = _with_buf_switches(options.get("validate.rules", {}), proto)
-        elif proto.name in chosen:
+        elif proto.name in in_choices:
             stated = {"ignore": "IGNORE_IF_ZERO_VALUE"} | stated
         present = f"{full_name}.{proto.name}" in presence
-        fields[proto.name] = _field(
-            proto, entries.get(proto.type_name), stated, present
-        )
+        entry = entries.get(proto.type_name)
+        fields[proto.name] = _field(proto, entry, stated, present)
     required = frozenset(
         oneof.name
         for oneof in message.oneof_decl
@@ -121,12 +119,12 @@ def read_message(
         or options.get("buf.validate.oneof", {}).get("required")
     )
     return MessageRules(
-        fields, frozenset() if off else required, choices, _cel(own), behaviors
+        fields, frozenset() if is_disabled else required, choices, _cel(own), behaviors
     )
 
 
-def _with_buf_switches(stated: Stated, proto: _Field) -> Stated:
-    """protoc-gen-validate keeps `required` among a type's rules."""
+def _with_buf_switches(stated: OptionValues, proto: _Field) -> OptionValues:
+    """Moves protoc-gen-validate's `required` to where `buf.validate` has it."""
     required = any(rules.get("required") for rules in stated.values())
     # It looks at a member of a oneof only when that member is set.
     applies = proto.label != _Field.LABEL_REPEATED and not proto.HasField("oneof_index")
@@ -134,7 +132,7 @@ def _with_buf_switches(stated: Stated, proto: _Field) -> Stated:
 
 
 def _field(
-    proto: _Field, entry: pb.DescriptorProto | None, stated: Stated, present: bool
+    proto: _Field, entry: pb.DescriptorProto | None, stated: OptionValues, present: bool
 ) -> Rules:
     if proto.label != _Field.LABEL_REPEATED:
         return _rules(_kind(proto), stated, present)
@@ -153,7 +151,7 @@ def _field(
 
 
 def _kind(proto: _Field) -> str:
-    if proto.type not in (_Field.TYPE_MESSAGE, _Field.TYPE_GROUP):
+    if not holds_messages(proto):
         return SCALAR_KINDS[proto.type]
     return kind_of_message(proto.type_name[1:])
 
@@ -164,16 +162,16 @@ def kind_of_message(full_name: str) -> str:
     return _WELL_KNOWN.get(name, "message") if is_google else "message"
 
 
-def _is_ignored(stated: Stated) -> bool:
+def _is_ignored(stated: OptionValues) -> bool:
     return stated.get("ignore") == "IGNORE_ALWAYS" or stated.get("skipped", False)
 
 
-def _rules(kind: str, stated: Stated, present: bool) -> Rules:
+def _rules(kind: str, stated: OptionValues, present: bool) -> Rules:
     if not stated:
         return Rules(kind)
     if _is_ignored(stated):
         return Rules(kind, skips_inside=True)
-    # Rules of another type than the field's are the engine's to report.
+    # Ignore rules for another type than the field's. `validate` reports those.
     rest = {} if kind == "message" else dict(stated.get(kind, {}))
     for name in ("example", "required", "no_sparse", "items", "keys", "values"):
         rest.pop(name, None)
@@ -192,19 +190,19 @@ def _rules(kind: str, stated: Stated, present: bool) -> Rules:
         utf8_length=_length(rest, "len_bytes", "bytes"),
         allowed=(rest.pop("const"),) if "const" in rest else allowed,
         refused=rest.pop("not_in", ()),
-        # A switch that is off says nothing, but `strict` is on unless it is stated.
+        # A false flag is no rule, except `strict`, which is true by default.
         others={k: v for k, v in rest.items() if v is not False or k == "strict"},
         expressions=_cel(stated),
     )
 
 
-def _length(rest: Stated, exact: str, unit: str) -> Bounds:
+def _length(rest: OptionValues, exact: str, unit: str) -> Bounds:
     low, high = rest.pop(f"min_{unit}", None), rest.pop(f"max_{unit}", None)
     if exact in rest:
         low = high = rest.pop(exact)
     return Bounds(gte=low or None, lte=high)
 
 
-def _cel(stated: Stated) -> tuple[Stated, ...]:
+def _cel(stated: OptionValues) -> tuple[OptionValues, ...]:
     bare = ({"expression": text} for text in stated.get("cel_expression", ()))
     return (*stated.get("cel", ()), *bare)

@@ -12,10 +12,12 @@ _EDITION_2024_RUNTIME = (6, 32)
 
 @dataclass(frozen=True)
 class Schema:
+    """A file's descriptor without comments, and what is needed to load it."""
+
     name: str
     imports: list[str]
     needs_protobuf: tuple[int, int]
-    lines: list[str]  # the descriptor in base64
+    lines: list[str]  # The descriptor in base64.
 
 
 def build_schema(data: bytes) -> Schema:

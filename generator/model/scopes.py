@@ -1,4 +1,4 @@
-"""The claims of each kind of scope: what each declaration wants to be called."""
+"""Lists the Python names that each package, message, enum and service needs."""
 
 from collections.abc import Iterator
 

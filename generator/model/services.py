@@ -1,4 +1,4 @@
-"""The clients and servicers of a service."""
+"""Builds the model of a service's client and servicer classes."""
 
 from google.protobuf import descriptor_pb2 as pb
 
@@ -77,9 +77,7 @@ def build_service(
             for wanted in [snake_case(rpc.proto_name)]
         )
         warning = deprecation(full_name, proto.options.deprecated and not is_servicer)
-        classes.append(
-            ServiceClass(name, role, _grpc(role), is_servicer, methods, doc, warning)
-        )
+        classes.append(ServiceClass(name, role, _grpc(role), methods, doc, warning))
     return Service(
         proto.name, full_name, rpcs, tuple(classes), proto.options.deprecated, comment
     )
@@ -89,7 +87,8 @@ def _rpc(
     proto: pb.MethodDescriptorProto, name: str, path: Path, context: Context
 ) -> Rpc:
     def side(type_name: str, streams: bool) -> str:
-        return "stream " * streams + context.relative(type_name[1:], context.package)
+        name = context.relative(type_name[1:], context.package)
+        return f"stream {name}" if streams else name
 
     return Rpc(
         name,
@@ -115,8 +114,8 @@ def _client_method(rpc: Rpc, is_async: bool) -> Method:
         )
     returns = s.generated(rpc.response.full_name)
     if is_async or rpc.streams_responses:
-        call = "Async" * is_async + "Response" + "Stream" * rpc.streams_responses
-        returns = _public(call).of(returns)
+        call = "ResponseStream" if rpc.streams_responses else "Response"
+        returns = _public(f"Async{call}" if is_async else call).of(returns)
     passed = [request, *_CALL_OPTIONS]
     return Method(
         rpc.name,
@@ -146,6 +145,6 @@ def _servicer_method(rpc: Rpc, is_async: bool) -> Method:
         stream.of(gives) if rpc.streams_responses else gives,
         "",
         body=body,
-        function="unimplemented" + "_async" * is_async,
+        function="unimplemented_async" if is_async else "unimplemented",
         is_async=is_async,
     )

@@ -1,4 +1,4 @@
-"""A method as data. The module, the stub and the reference all print this."""
+"""Method signatures as data, which the module, the stub and the reference share."""
 
 import functools
 from collections.abc import Callable, Sequence
@@ -8,16 +8,20 @@ from .symbols import Annotation
 
 
 class Parameter(NamedTuple):
-    name: str  # with its stars, if it has any
+    """One parameter of a method."""
+
+    name: str  # With its stars, if it has any.
     annotation: Annotation | None = None
     kind: Literal["positional", "either", "keyword"] = "either"
     default: str = ""
 
     def text(
-        self, spell: Callable[[Annotation], str], quote: Callable[[str], str] = str
+        self,
+        annotation_text: Callable[[Annotation], str],
+        quote: Callable[[str], str] = str,
     ) -> str:
-        """`spell` writes the annotation, and `quote` escapes the rest."""
-        annotation = f": {spell(self.annotation)}" if self.annotation else ""
+        """`annotation_text` writes the annotation, and `quote` escapes the rest."""
+        annotation = f": {annotation_text(self.annotation)}" if self.annotation else ""
         default = f" = {quote(self.default)}" if self.default else ""
         return quote(self.name) + annotation + default
 
@@ -27,7 +31,7 @@ _SLASH, _STAR = Parameter("/"), Parameter("*")
 
 
 def with_marks(parameters: Sequence[Parameter]) -> list[Parameter]:
-    """As they stand between the parentheses: with `/` and `*` among them."""
+    """Returns the parameters with the `/` and `*` markers between them."""
     marked, kind = [], "either"
     for parameter in parameters:
         if parameter.kind != kind:
@@ -56,7 +60,7 @@ class Guard(NamedTuple):
     """Which values a setter may store without the full check."""
 
     exact: Annotation
-    unless: str = ""  # a condition on `value`
+    unless: str = ""  # A condition on `value`.
 
 
 class Method(NamedTuple):
@@ -65,20 +69,20 @@ class Method(NamedTuple):
     name: str
     parameters: tuple[Parameter, ...]  # `self` or `cls` first
     returns: Annotation
-    summary: str  # our own one line of Markdown; empty where `details` says it all
-    details: str = ""  # the proto comment and declaration, on the main accessors
-    brief: str = ""  # what a module says in place of `details`
-    body: str = ""  # which body the template writes; empty if the base class has it
-    function: str = ""  # what that body calls in the support code
-    arguments: str = ""  # and with what, after `self`
+    summary: str  # One line of our own Markdown. Empty if `details` is enough.
+    details: str = ""  # The proto comment and declaration, on the main accessors.
+    brief: str = ""  # What the module's docstring has in place of `details`.
+    body: str = ""  # Which body the template writes. Empty if it is inherited.
+    function: str = ""  # The function of the support code that the body calls.
+    arguments: str = ""  # The arguments of that call, after `self`.
     proto_name: str = ""
     guard: Guard | None = None
-    slot: int = 0  # where a message keeps the converted value: the field's index
+    slot: int = 0  # The field's index, under which a message caches its value.
     is_property: bool = False
     is_classmethod: bool = False
     is_async: bool = False
     deprecation: str = ""
-    wanted: str = ""  # the name it would have had, if it was renamed
+    wanted: str = ""  # The name that it would have had, if it was renamed.
 
     @property
     def is_coroutine(self) -> bool:

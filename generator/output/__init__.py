@@ -1,1 +1,1 @@
-"""Runs the tasks, and brings the output folder up to date or compares it."""
+"""Runs the tasks, and writes their files to the output folder or compares them."""

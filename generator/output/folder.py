@@ -1,4 +1,4 @@
-"""What the output folder holds now, and which of it is ours."""
+"""Reads and locks the output folder, and knows which of its files were generated."""
 
 import json
 import os
@@ -14,14 +14,17 @@ from . import manifest
 if TYPE_CHECKING:
     from ..pipeline import Task
 
-# Version control and packaging tools already leave this folder out.
+# In __pycache__, because version control and packaging tools already ignore that.
 _CACHE = "__pycache__/protobuilders.json"
 
 
 class Folder:
-    """Reads the output folder, never through a link that lies inside it."""
+    """The current contents of an output folder. Links inside it are never followed.
 
-    def __init__(self, root: Path, kind: manifest.Kind) -> None:
+    `ours` has the digest of each file that an earlier run wrote, by path.
+    """
+
+    def __init__(self, root: Path, kind: manifest.FolderKind) -> None:
         self.root, self.kind = root, kind
         self._prefix = os.path.join(root, "")  # Joining Paths costs more than a read.
         self._digests: dict[str, str | None] = {}
@@ -30,18 +33,18 @@ class Folder:
             if obstacle := self.obstacle(name):
                 raise InputError(obstacle)
         self.listed = manifest.read(root / kind.manifest)
-        # A run that was killed wrote some of what its journal announces.
-        self.announced = manifest.read(root / kind.journal)
+        # A killed run leaves a journal, and may have written some of the files in it.
+        self.journal = manifest.read(root / kind.journal)
         self.ours = dict(self.listed.files)
         self.configs = dict(self.listed.configs)
-        for name, digest in self.announced.files.items():
+        for name, digest in self.journal.files.items():
             if self.digest(name) == digest:
                 self.ours[name] = digest
-                if name in self.announced.configs:
-                    self.configs[name] = self.announced.configs[name]
+                if name in self.journal.configs:
+                    self.configs[name] = self.journal.configs[name]
 
     def obstacle(self, name: str) -> str | None:
-        """Why no file can be written at this path, if so."""
+        """Returns why no file can be written at this path, or `None` if one can."""
         return self._obstacle(name, stat.S_IFREG)
 
     def _obstacle(self, name: str, expected: int) -> str | None:
@@ -63,17 +66,16 @@ class Folder:
         return f"{path}: is in the way of a generated {wanted}"
 
     def digest(self, name: str) -> str | None:
-        """The hash of the plain file at this path, if there is one."""
+        """Returns the hash of the regular file at this path, if there is one."""
         if name not in self._digests:
             self._digests[name] = None
             if not self.obstacle(name):
-                with suppress(FileNotFoundError):
-                    with open(self._prefix + name, "rb") as stream:
-                        self._digests[name] = manifest.digest(stream.read(), name)
+                with suppress(FileNotFoundError), open(self._prefix + name, "rb") as f:
+                    self._digests[name] = manifest.digest(f.read(), name)
         return self._digests[name]
 
-    def finished(self, tasks: "list[Task]") -> dict[str, dict[str, str]]:
-        """By key, the files of each task whose output is on disk already."""
+    def cached_results(self, tasks: "list[Task]") -> dict[str, dict[str, str]]:
+        """Returns the files of each task whose output is already on disk, by its key."""
         try:
             cache = json.loads((self.root / _CACHE).read_bytes())
         except (OSError, ValueError):
@@ -88,8 +90,8 @@ class Folder:
                 result[task.key] = files
         return result
 
-    def remember(self, results: Mapping[str, Mapping[str, str]]) -> None:
-        """Notes what each task wrote. Without the note, the next run is only slower."""
+    def save_results(self, results: Mapping[str, Mapping[str, str]]) -> None:
+        """Records what each task wrote. If this fails, the next run is only slower."""
         data = json.dumps(results, sort_keys=True).encode()
         if self.digest(_CACHE) != manifest.digest(data) and not self.obstacle(_CACHE):
             with suppress(OSError):
@@ -98,8 +100,8 @@ class Folder:
 
 
 @contextmanager
-def reserved(root: Path, *, create: bool) -> Iterator[None]:
-    """Keeps other runs out of the folder. A failure leaves no new folder behind."""
+def locked_output(root: Path, *, create: bool) -> Iterator[None]:
+    """Locks the output folder, and removes it on failure if it is new."""
     if os.path.lexists(root) and not root.is_dir():
         raise InputError(f"{root}: the output must be a folder")
     new = [path for path in (root, *root.parents) if create and not path.exists()]
@@ -119,7 +121,7 @@ def reserved(root: Path, *, create: bool) -> Iterator[None]:
 
 @contextmanager
 def locked(folder: Path, *, shared: bool = False) -> Iterator[None]:
-    """Waits for other runs to leave a folder. The lock ends with the process."""
+    """Locks a folder, waiting for other runs. The lock ends with the process."""
     with ExitStack() as stack:
         # There are no locks on Windows, nor on some network file systems.
         with suppress(ImportError, OSError):

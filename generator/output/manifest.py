@@ -1,4 +1,4 @@
-"""The list of the files that we wrote, which lives in the output folder."""
+"""The manifest: a file in the output folder that lists what was generated."""
 
 import hashlib
 import json
@@ -16,26 +16,29 @@ EDITED_FOLDER = ".protobuilders-edited"
 """Where a file that was edited by hand is kept when a run replaces it."""
 
 
-class Kind(NamedTuple):
-    """What a command keeps in its output folder."""
+class FolderKind(NamedTuple):
+    """The names of the manifest and the staging folder that one command uses."""
 
     manifest: str
-    stage: str
+    staging: str
 
     @property
     def journal(self) -> str:
-        return f"{self.stage}/journal.json"
+        return f"{self.staging}/journal.json"
 
 
-PACKAGE = Kind(NAME, ".protobuilders-staging")
-FLEET = Kind(".protobuilders-build.json", ".protobuilders-build-staging")
+PACKAGE = FolderKind(NAME, ".protobuilders-staging")
+FLEET = FolderKind(".protobuilders-build.json", ".protobuilders-build-staging")
+"""The folder of config files that `protobuilders-config build` writes."""
 
 
-class Listing(NamedTuple):
+class Manifest(NamedTuple):
+    """The contents of a manifest file."""
+
     files: dict[str, str]
-    """The digest of each, by path."""
+    """The digest of each generated file, by path."""
     configs: dict[str, str]
-    """In a fleet, the Python config of each, by a path from the output folder."""
+    """For `build`, the Python config behind each file, relative to the output folder."""
 
     def dumps(self) -> str:
         configs = dict(sorted(self.configs.items()))
@@ -47,8 +50,8 @@ _NOT_IN_PATHS = re.compile(r"[\\:\x00-\x1f\ud800-\udfff]")
 
 
 def digest(data: bytes, name: str = "") -> str:
-    """A file's hash, which CRLF line ends change only if its name is a binary's."""
-    # Looking is much faster than a `replace` that finds nothing.
+    """Returns a file's hash. CRLF counts as LF, except in a binary protobuf file."""
+    # The `in` test is much faster than a `replace` that finds nothing.
     if b"\r" in data and not name.lower().endswith((".binpb", ".pb")):
         data = data.replace(b"\r\n", b"\n")
     return hashlib.sha256(data).hexdigest()
@@ -75,8 +78,8 @@ def source_of(file: str) -> Path | None:
     return None
 
 
-def read(path: Path) -> Listing:
-    """Empty where there is no manifest."""
+def read(path: Path) -> Manifest:
+    """Reads and checks a manifest. A missing file gives an empty one."""
 
     def corrupt(cause: object) -> InputError:
         return InputError(
@@ -88,7 +91,7 @@ def read(path: Path) -> Listing:
     try:
         content = json.loads(path.read_bytes())
     except FileNotFoundError:
-        return Listing({}, {})
+        return Manifest({}, {})
     except (ValueError, RecursionError) as error:
         raise corrupt(error) from None
     version = content.get("version") if isinstance(content, dict) else None
@@ -107,4 +110,4 @@ def read(path: Path) -> Listing:
     configs = content.get("configs", {})
     if not isinstance(configs, dict) or set(map(type, configs.values())) - {str}:
         raise corrupt('"configs" must hold paths')
-    return Listing(files, configs)
+    return Manifest(files, configs)

@@ -12,6 +12,8 @@ _STDERR = 2
 
 
 class Progress:
+    """A context manager that keeps showing `status` and the elapsed time."""
+
     def __init__(self) -> None:
         self.status = ""
         self._stop = threading.Event()

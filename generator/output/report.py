@@ -1,4 +1,4 @@
-"""Puts a run's result into words."""
+"""The summary, notes and diffs that a run prints."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -26,8 +26,8 @@ def summary(
 
 
 def notes(root: Path, changes: Changes) -> Iterator[str]:
-    """What a run did about files that somebody had edited."""
-    for name, copy in sorted(changes.put_aside.items()):
+    """Says what the run did with files that were edited by hand."""
+    for name, copy in sorted(changes.backups.items()):
         yield (
             f"{root / name}: was edited by hand, and has been generated again;"
             f" the edited file is now {copy}"

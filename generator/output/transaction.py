@@ -1,9 +1,9 @@
-"""Changes the output folder wholly or not at all.
+"""Changes the output folder completely or not at all.
 
-New files are written to a staging folder first, so a full disk stops a run before it
-has touched anything. Then a journal announces them, renames swap them in, and the
-manifest comes last. An error undoes the renames. After a kill, the journal tells the
-next run which files are ours.
+New files go to a staging folder first, so a full disk stops a run before it changes
+anything. Then a journal lists them, renames swap them in, and the manifest is written
+last. An error undoes the renames. After a kill, the journal tells the next run which
+files were generated.
 """
 
 import os
@@ -20,48 +20,49 @@ from .folder import Folder
 
 
 class Transaction:
+    """A context manager in which files are staged and then committed together."""
+
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
         self._root = folder.root
-        self._stage = folder.root / folder.kind.stage
+        self._staging = folder.root / folder.kind.staging
         self._manifest = folder.root / folder.kind.manifest
         self._staged: dict[str, Path] = {}
         self._moves: list[tuple[Path, Path]] = []
 
     def __enter__(self) -> Self:
-        if self._stage.exists():
-            # Settle a killed run first: its journal is about to go.
-            found = manifest.Listing(self._folder.ours, self._folder.configs)
+        if self._staging.exists():
+            # Move a killed run's files from its journal to the manifest.
+            found = manifest.Manifest(self._folder.ours, self._folder.configs)
             if found != self._folder.listed:
-                os.replace(self._draft(found.dumps()), self._manifest)
-            self._drop_empty_folders(self._folder.announced.files)
-            shutil.rmtree(self._stage)
+                os.replace(self._write_temporary(found.dumps()), self._manifest)
+            self._drop_empty_folders(self._folder.journal.files)
+            shutil.rmtree(self._staging)
         return self
 
     def __exit__(self, *error: object) -> None:
         # If a rename could not be undone, the next run needs the journal.
         if not self._moves:
-            shutil.rmtree(self._stage, ignore_errors=True)
+            shutil.rmtree(self._staging, ignore_errors=True)
 
     def stage(self, name: str, data: bytes) -> None:
         if not self._staged:
-            self._stage.mkdir(exist_ok=True)
-        self._staged[name] = self._stage / f"new-{len(self._staged)}"
+            self._staging.mkdir(exist_ok=True)
+        self._staged[name] = self._staging / f"new-{len(self._staged)}"
         self._staged[name].write_bytes(data)
-        if self._folder.digest(
-            name
-        ):  # An output with secrets may have been locked down.
+        # The user may have restricted a file that holds secrets.
+        if self._folder.digest(name):
             copy_permissions(self._root / name, self._staged[name])
 
-    def commit(self, listing: manifest.Listing, remove: Iterable[str]) -> None:
-        """Swaps in what is staged; `listing` is the new manifest."""
-        remove, text = list(remove), listing.dumps()
+    def commit(self, new: manifest.Manifest, remove: Iterable[str]) -> None:
+        """Swaps in the staged files, removes others, and writes the manifest."""
+        remove, text = list(remove), new.dumps()
         if not (self._staged or remove):
             digest = manifest.digest(text.encode())
             if self._folder.digest(self._folder.kind.manifest) == digest:
                 return
-        os.replace(self._draft(text), self._root / self._folder.kind.journal)
-        draft = self._draft(text)
+        os.replace(self._write_temporary(text), self._root / self._folder.kind.journal)
+        temporary = self._write_temporary(text)
         self._drop_bytecode([*remove, *self._staged])
         try:
             folders = set()
@@ -74,17 +75,17 @@ class Transaction:
                     target.parent.mkdir(parents=True, exist_ok=True)
                     folders.add(folder)
                 self._move(path, target)
-            self._drop_empty_folders(self._folder.ours.keys() - listing.files.keys())
-            os.replace(draft, self._manifest)
+            self._drop_empty_folders(self._folder.ours.keys() - new.files.keys())
+            os.replace(temporary, self._manifest)
         except BaseException:
-            if draft.exists():
+            if temporary.exists():
                 self._roll_back()
             raise
         self._moves.clear()
 
-    def _draft(self, text: str) -> Path:
-        self._stage.mkdir(exist_ok=True)
-        path = self._stage / "draft"
+    def _write_temporary(self, text: str) -> Path:
+        self._staging.mkdir(exist_ok=True)
+        path = self._staging / "draft"
         path.unlink(missing_ok=True)
         with path.open("xb") as stream:
             stream.write(text.encode())
@@ -94,10 +95,11 @@ class Transaction:
 
     def _set_aside(self, path: Path) -> None:
         if os.path.lexists(path):
-            self._move(path, self._stage / f"old-{len(self._moves)}")
+            self._move(path, self._staging / f"old-{len(self._moves)}")
 
     def _move(self, source: Path, target: Path) -> None:
-        self._moves.append((source, target))  # first, as Ctrl-C may come in between
+        # Record the move first, since Ctrl-C may come between the two lines.
+        self._moves.append((source, target))
         os.replace(source, target)
 
     def _roll_back(self) -> None:
@@ -110,7 +112,7 @@ class Transaction:
         self._drop_empty_folders(self._staged)
 
     def _drop_bytecode(self, names: Iterable[str]) -> None:
-        """Python trusts bytecode if its source has the same size and second."""
+        """Removes bytecode, which misses a change of equal size within one second."""
         modules = {name for name in names if name.endswith(".py")}
         for folder in {posixpath.dirname(name) for name in modules}:
             cache = self._root / folder / "__pycache__"
@@ -121,7 +123,7 @@ class Transaction:
                         path.unlink()
 
     def _drop_empty_folders(self, names: Iterable[str]) -> None:
-        """An empty folder would still import, as a namespace package."""
+        """Removes empty folders, which would still import as namespace packages."""
         names = (name for name in names if not self._folder.obstacle(name))
         folders = {folder for name in names for folder in Path(name).parents[:-1]}
         for folder in sorted(folders, reverse=True):

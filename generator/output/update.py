@@ -1,4 +1,4 @@
-"""Compares new files with the output folder, and writes or reports it."""
+"""Compares new files with the output folder, and writes them or lists the changes."""
 
 import shutil
 from collections.abc import Callable, Iterator
@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..errors import InputError
+from ..errors import InputError, shorten
 from . import manifest
-from .folder import Folder, reserved
+from .folder import Folder, locked_output
 from .progress import Progress
 from .transaction import Transaction
 from .workers import run_tasks
@@ -24,16 +24,16 @@ _MAX_LISTED = 20
 class Changes:
     """How the folder differs, or did differ, from the new files."""
 
-    files: dict[str, str] = field(default_factory=dict)  # the new manifest
-    configs: dict[str, str] = field(default_factory=dict)  # and its rest, in a fleet
-    differing: dict[str, str] = field(default_factory=dict)  # path: reason
+    files: dict[str, str] = field(default_factory=dict)  # As in `Manifest`.
+    configs: dict[str, str] = field(default_factory=dict)  # As in `Manifest`.
+    differing: dict[str, str] = field(default_factory=dict)  # The reason, by path.
     stale: list[str] = field(default_factory=list)
     stale_but_edited: list[str] = field(default_factory=list)
-    # By path, where a copy of each edited file was put before it was replaced.
-    put_aside: dict[str, Path] = field(default_factory=dict)
-    # By path, the first few files that differ; only `checking` fills it.
+    # Where each hand-edited file was copied before it was replaced, by path.
+    backups: dict[str, Path] = field(default_factory=dict)
+    # The new contents of the first few files that differ. Only `checking` fills it.
     samples: dict[str, bytes] = field(default_factory=dict)
-    # In a package, the files of each task, for the next run to skip it.
+    # The files of each task, by its key, so that the next run can skip it.
     results: dict[str, dict[str, str]] | None = None
 
 
@@ -44,30 +44,30 @@ FOREIGN = "not written by protobuilders"
 
 
 class Comparison:
-    """Takes the new files one by one, and holds on to none."""
+    """Compares new files with a folder one at a time, without keeping their data."""
 
     def __init__(
         self, folder: Folder, on_difference: Callable[[str, bytes], None]
     ) -> None:
         self.folder, self.changes = folder, Changes()
         self._on_difference = on_difference
-        self._by_folded = {name.casefold(): name for name in folder.ours}
+        self._by_casefold = {name.casefold(): name for name in folder.ours}
 
     def add(self, name: str, data: bytes) -> str:
-        """Returns the digest."""
+        """Compares one file, and returns its digest."""
         if not manifest.is_inside(name):
             raise InputError(f"{name!a}: cannot be the name of an output file")
         digest = manifest.digest(data, name)
-        reason = _difference(self.folder, name, digest, self._by_folded)
+        reason = _difference(self.folder, name, digest, self._by_casefold)
         if reason == FOREIGN and name == ".gitattributes":
-            return digest  # The user's own serves as well.
+            return digest  # Keep the user's own.
         self.changes.files[name] = digest
         if reason:
             self.changes.differing[name] = reason
             self._on_difference(name, data)
         return digest
 
-    def finish(self) -> manifest.Listing:
+    def finish(self) -> manifest.Manifest:
         """Finds what is stale, and returns the new manifest."""
         folder, changes = self.folder, self.changes
         for name in sorted(folder.ours.keys() - changes.files.keys()):
@@ -75,29 +75,31 @@ class Comparison:
                 changes.stale.append(name)
             elif folder.digest(name):
                 changes.stale_but_edited.append(name)
-        return manifest.Listing(changes.files, changes.configs)
+        return manifest.Manifest(changes.files, changes.configs)
 
 
 @contextmanager
-def writing(root: Path, kind: manifest.Kind) -> Iterator[Comparison]:
+def writing(root: Path, kind: manifest.FolderKind) -> Iterator[Comparison]:
     """Brings the folder up to date with what the block adds, unless that raises."""
-    with reserved(root, create=True):
+    with locked_output(root, create=True):
         folder = Folder(root, kind)
         with Transaction(folder) as transaction:
             comparison = Comparison(folder, transaction.stage)
             yield comparison
-            listing = comparison.finish()
+            new_manifest = comparison.finish()
             _refuse_foreign(folder, comparison.changes)
             for name, reason in comparison.changes.differing.items():
                 if reason == EDITED:
-                    comparison.changes.put_aside[name] = _put_aside(folder, name)
-            transaction.commit(listing, comparison.changes.stale)
+                    comparison.changes.backups[name] = _back_up(folder, name)
+            transaction.commit(new_manifest, comparison.changes.stale)
         if comparison.changes.results is not None:
-            folder.remember(comparison.changes.results)
+            folder.save_results(comparison.changes.results)
 
 
 @contextmanager
-def checking(root: Path, kind: manifest.Kind, samples: int) -> Iterator[Comparison]:
+def checking(
+    root: Path, kind: manifest.FolderKind, samples: int
+) -> Iterator[Comparison]:
     """Writes nothing, and keeps up to `samples` new files to show differences with."""
 
     def keep(name: str, data: bytes) -> None:
@@ -106,13 +108,13 @@ def checking(root: Path, kind: manifest.Kind, samples: int) -> Iterator[Comparis
             if len(changes.samples) > samples:
                 del changes.samples[max(changes.samples)]
 
-    with reserved(root, create=False):
+    with locked_output(root, create=False):
         folder = Folder(root, kind)
         comparison = Comparison(folder, keep)
         changes = comparison.changes
         yield comparison
-        listing = comparison.finish()
-    if folder.listed != listing and not changes.differing and not changes.stale:
+        new_manifest = comparison.finish()
+    if folder.listed != new_manifest and not changes.differing and not changes.stale:
         changes.differing[kind.manifest] = OUTDATED if folder.listed.files else MISSING
 
 
@@ -129,7 +131,7 @@ def check(root: Path, tasks: "list[Task]", progress: Progress, samples: int) -> 
 
 def _run(comparison: Comparison, tasks: "list[Task]", progress: Progress) -> Changes:
     changes = comparison.changes
-    results = changes.results = comparison.folder.finished(tasks)
+    results = changes.results = comparison.folder.cached_results(tasks)
     for digests in results.values():
         changes.files.update(digests)
     pending = [task for task in tasks if task.key not in results]
@@ -143,7 +145,7 @@ def _run(comparison: Comparison, tasks: "list[Task]", progress: Progress) -> Cha
 
 
 def _difference(
-    folder: Folder, name: str, digest: str, by_folded: dict[str, str]
+    folder: Folder, name: str, digest: str, by_casefold: dict[str, str]
 ) -> str | None:
     found = folder.digest(name)
     if found is None:
@@ -152,15 +154,15 @@ def _difference(
         if found == digest:
             return None
         return OUTDATED if found == folder.ours[name] else EDITED
-    # Where letter case is ignored, `Url.md` finds the `URL.md` that it replaces.
-    twin = by_folded.get(name.casefold())
-    if twin and folder.digest(twin) == folder.ours[twin]:
-        if (folder.root / twin).samefile(folder.root / name):
+    # On a disk that ignores case, `Url.md` finds the `URL.md` that it replaces.
+    other_case = by_casefold.get(name.casefold())
+    if other_case and folder.digest(other_case) == folder.ours[other_case]:
+        if (folder.root / other_case).samefile(folder.root / name):
             return OUTDATED
     return None if found == digest else FOREIGN
 
 
-def _put_aside(folder: Folder, name: str) -> Path:
+def _back_up(folder: Folder, name: str) -> Path:
     """Copies an edited file to a folder that git ignores. No copy replaces another."""
     copy = f"{manifest.EDITED_FOLDER}/{str(folder.digest(name))[:8]}/{name}"
     ignore = f"{manifest.EDITED_FOLDER}/.gitignore"
@@ -180,8 +182,6 @@ def _refuse_foreign(folder: Folder, changes: Changes) -> None:
             if reason == FOREIGN
         }
     )
-    if len(lines) > _MAX_LISTED:
-        lines[_MAX_LISTED:] = [f"... and {len(lines) - _MAX_LISTED:,} more"]
     if lines:
-        lines.append("Nothing was changed. Move these away, or give another --out.")
-        raise InputError("\n".join(lines))
+        advice = "Nothing was changed. Move these away, or give another --out."
+        raise InputError("\n".join([*shorten(lines, _MAX_LISTED), advice]))

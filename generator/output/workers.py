@@ -19,16 +19,16 @@ if TYPE_CHECKING:
 
     Results = Generator[tuple[Task, dict[str, str]], None, None]
 
-# Weight is about a byte of schema. Less is done before a worker has loaded Jinja.
+# A weight of 1 is about a byte of schema. Less work does not repay a worker's start.
 _WEIGHT_PER_WORKER = 100_000
-# Each holds about 100 MB, and more would only wait for the one process that writes.
+# Each takes about 100 MB, and more would only wait for the one process that writes.
 _MAX_WORKERS = 8
-# Past this, a fresh process is cheap, and a fork would come to copy much of this one.
+# Above this, workers are spawned, since a fork would copy much of this process.
 _MAX_WEIGHT_TO_FORK = 5_000_000
 
 
 def run_tasks(tasks: "list[Task]", progress: Progress) -> "Results":
-    """Each task with its output, in no fixed order."""
+    """Yields each task with its output, in no fixed order."""
     total = sum(task.weight for task in tasks)
     count = min(_cores(), _MAX_WORKERS, len(tasks), total // _WEIGHT_PER_WORKER)
     done = 0
@@ -99,7 +99,7 @@ def _in_workers(tasks: "list[Task]", count: int) -> "Results":
 
 @contextmanager
 def _ctrl_c_postponed() -> Iterator[None]:
-    """A worker inherits this, which covers it until it can ignore the signal."""
+    """Blocks stop signals, so that a new worker is safe until it can ignore them."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
@@ -131,7 +131,7 @@ def _attempt(task: "Task") -> dict[str, str] | Exception:
 
 
 def _end_with_parent() -> None:
-    """A killed run must not leave workers behind, holding the folder's lock."""
+    """Exits when the parent dies, since a worker also holds the folder's lock."""
     import multiprocessing
 
     if parent := multiprocessing.parent_process():

@@ -1,1 +1,1 @@
-"""Turns the model into text."""
+"""Turns the model into Python modules and stubs."""

@@ -1,4 +1,4 @@
-"""The Jinja environment."""
+"""The Jinja environment, with the filters that the templates use."""
 
 import functools
 
@@ -21,7 +21,7 @@ def environment() -> jinja2.Environment:
         auto_reload=False,
         optimized=False,  # It costs more at start-up than it saves.
     )
-    # A filter's call costs a fraction of a function's, which tells on every line.
+    # Filters are much faster to call than functions, and run for nearly every line.
     env.filters.update(
         block=block,
         docstring=docstring,

@@ -1,4 +1,4 @@
-"""Spells the symbols of one module so that no proto name shadows them."""
+"""Chooses the local name of each import, so that no name of the schema hides it."""
 
 from collections import defaultdict
 
@@ -12,21 +12,21 @@ _PREFERRED = {(".", "Builder"): "BaseBuilder", ("._messages", "ops"): "_rt"}
 
 
 class Imports(Spelled):
-    """Maps an annotation to source, and remembers what has to be imported."""
+    """Maps an annotation to its source text, and collects the imports that it needs."""
 
     def __init__(self, file: File, base: str) -> None:
-        super().__init__(self._spell)
+        super().__init__(self._name_of)
         self._file = file
         self._base = base
-        self._spellings: dict[tuple[str, str], str] = {}
+        self._local_names: dict[tuple[str, str], str] = {}
         self._taken = set(file.top_level_names)
         self._standard: dict[str, list[str]] = defaultdict(list)
         self._support: dict[str, list[str]] = defaultdict(list)
         self._generated: dict[str, list[str]] = defaultdict(list)
         self.annotation_imports: dict[str, str] = {}
-        """The `module:class` of each generated class that is imported, by its spelling."""
+        """The `module:class` of each imported generated class, by its local name."""
 
-    def _spell(self, symbol: Annotation) -> str:
+    def _name_of(self, symbol: Annotation) -> str:
         module, name = symbol.module, symbol.name
         if module not in (PROTO, OR_BUILDER):
             top, dot, rest = name.partition(".")
@@ -37,45 +37,41 @@ class Imports(Spelled):
         return self._generated_symbol(ref, top) + dot + rest
 
     def symbol(self, module: str, name: str) -> str:
-        """A name from the standard library or, after a dot, the support code."""
-        if (module, name) not in self._spellings:
-            spelling = self._take(module, name)
+        """Imports a name from the standard library or, after a dot, the support code."""
+        if (module, name) not in self._local_names:
+            local_name = self._choose_name(module, name)
             if module.startswith("."):
                 is_grpc = module in ("._grpc", ".rpc")  # Each package has its own.
-                package = support_package(
-                    self._file.folder, "" if is_grpc else self._base
-                )
-                source = package + module.rstrip(".")
-                self._support[source].append(_alias(name, spelling))
-            elif module != "builtins" or spelling != name:
-                self._standard[module].append(_alias(name, spelling))
-        return self._spellings[module, name]
+                base = "" if is_grpc else self._base
+                source = support_package(self._file.folder, base) + module.rstrip(".")
+                self._support[source].append(_alias(name, local_name))
+            elif module != "builtins" or local_name != name:
+                self._standard[module].append(_alias(name, local_name))
+        return self._local_names[module, name]
 
     def _generated_symbol(self, ref: TypeRef, name: str) -> str:
         file = self._file
         is_own = not ref.extern and ref.module == file.module
         if is_own and name not in file.member_names:
             return name
-        # A module's own name that a class body shadows is imported again, by an alias.
-        source = (
-            f"{ref.extern}.{ref.module}"
-            if ref.extern
-            else relative(file.folder, ref.module)
-        )
-        if (f"proto{source}", name) not in self._spellings:
-            spelling = self._take(f"proto{source}", name)
-            self._generated[source].append(_alias(name, spelling))
-            self.annotation_imports[spelling] = f"{source}:{name}"
-        return self._spellings[f"proto{source}", name]
+        # A class of this module is imported under an alias if a member's name hides it.
+        source = f"{ref.extern}.{ref.module}"
+        if not ref.extern:
+            source = relative(file.folder, ref.module)
+        if (f"proto{source}", name) not in self._local_names:
+            local_name = self._choose_name(f"proto{source}", name)
+            self._generated[source].append(_alias(name, local_name))
+            self.annotation_imports[local_name] = f"{source}:{name}"
+        return self._local_names[f"proto{source}", name]
 
-    def _take(self, module: str, name: str) -> str:
+    def _choose_name(self, module: str, name: str) -> str:
         wanted = _PREFERRED.get((module, name), name)
         # `_` plus a suffix would start with `__`, which class bodies mangle.
         wanted = "x_" if wanted == "_" else wanted
-        spelling = free_name(wanted, self._taken, self._file.member_names)
-        self._taken.add(spelling)
-        self._spellings[module, name] = spelling
-        return spelling
+        local_name = free_name(wanted, self._taken, self._file.member_names)
+        self._taken.add(local_name)
+        self._local_names[module, name] = local_name
+        return local_name
 
     def standard(self) -> list[str]:
         return _statements(self._standard)
@@ -90,8 +86,8 @@ class Imports(Spelled):
         return _statements(self._support | self._generated)
 
 
-def _alias(name: str, spelling: str) -> str:
-    return name if name == spelling else f"{name} as {spelling}"
+def _alias(name: str, local_name: str) -> str:
+    return name if name == local_name else f"{name} as {local_name}"
 
 
 def _statements(names: dict[str, list[str]]) -> list[str]:

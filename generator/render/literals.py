@@ -1,4 +1,4 @@
-"""Users' text as Python literals, in the form that black leaves alone."""
+"""Writes users' text as Python strings and docstrings that black leaves unchanged."""
 
 import functools
 import re
@@ -21,15 +21,14 @@ def _escape(text: str) -> str:
 
 
 def string(text: str) -> str:
-    # An escape that black would not trade for other quotes, and ASCII so that it
-    # measures the line as we do.
+    # With \x22, black keeps the double quotes. With ASCII, it measures lines as we do.
     escaped = text.encode("unicode_escape").decode()
     return '"' + escaped.replace('"', r"\x22") + '"'
 
 
 @functools.lru_cache(maxsize=256)  # A field's writers differ only in their first line.
 def _later_lines(text: str) -> str:
-    # black, like `help`, removes the indent that they share.
+    # black removes the indentation that the lines share.
     lines = textwrap.dedent(text).split("\n")
     return "".join([LINE_BREAK + _escape(line.rstrip()) for line in lines])
 
@@ -43,13 +42,13 @@ def docstring(text: str) -> str:
 
 
 def block(text: str) -> str:
-    """For text in which the space around a line means nothing."""
+    """Writes a triple-quoted string whose lines black may indent."""
     lines = [_escape(line).replace('""', r'"\"') for line in text.split("\n")]
     return LINE_BREAK.join(['"""', *lines, '"""'])
 
 
 def method_docstring(method: Method, stub: bool) -> str:
-    """Editors read the stub, so a module's docstrings are short."""
+    """Writes a full docstring for a stub, which editors read, or else a short one."""
     if stub and not (method.details or method.wanted):
         return f'"""{method.summary}"""'
     parts = (method.summary, method.details) if stub else (method.brief,)

@@ -1,45 +1,37 @@
-"""The Python files of a package."""
+"""Renders the modules, stubs and descriptor tables of a package."""
 
 import json
 from collections.abc import Mapping
 
 from ..model.descriptions import descriptions
-from ..model.index import Package, Unit
+from ..model.index import CompilationUnit, Package
 from ..model.nodes import File
 from ..model.schema import build_schema
 from .environment import environment
 from .imports import Imports
-from .layout import lay_out
+from .line_breaks import break_long_lines
 from .signatures import Signatures
 
 SCHEMA_FOLDER = "protobuilders/_schema"
 
 
 def render(template: str, **values: object) -> str:
-    return lay_out(environment().get_template(f"python/{template}.j2").render(values))
+    text = environment().get_template(f"python/{template}.j2").render(values)
+    return break_long_lines(text)
 
 
 def _module(file: File, base: str, *, stub: bool) -> dict[str, str]:
     imports = Imports(file, base)
     body = environment().get_template("python/_body.j2")
     # The body comes first, because it decides what is imported.
-    text = body.render(
-        file=file,
-        stub=stub,
-        code=imports,
-        write=Signatures(imports),
-    )
-    source = render(
-        "stub.pyi" if stub else "module.py",
-        file=file,
-        body=text,
-        imports=imports,
-    )
+    text = body.render(file=file, stub=stub, code=imports, write=Signatures(imports))
+    template = "stub.pyi" if stub else "module.py"
+    source = render(template, file=file, body=text, imports=imports)
     suffix = "pyi" if stub else "py"
     return {f"{file.module.replace('.', '/')}.{suffix}": source}
 
 
-def file_modules(file: File, unit: Unit) -> dict[str, str]:
+def file_modules(file: File, unit: CompilationUnit) -> dict[str, str]:
     """The module, the stub and the descriptor of one `.proto` file."""
     schema = render("schema.py", schema=build_schema(unit.data), file=file)
     return {
@@ -59,7 +51,7 @@ def package_inits(packages: list[Package]) -> dict[str, str]:
     return files
 
 
-def file_descriptions(file: File, unit: Unit) -> dict[str, str]:
+def file_descriptions(file: File, unit: CompilationUnit) -> dict[str, str]:
     texts = descriptions(file)
     path = f"{SCHEMA_FOLDER}/{unit.schema_module}.json"
     return {path: json.dumps(texts, indent=0) + "\n"} if texts else {}

@@ -1,27 +1,27 @@
-"""Lays signatures out as black does, from their data. Rare shapes go to black."""
+"""Breaks long signatures as black does, but faster. Rare shapes go to black itself."""
 
 from ..model.signatures import Method, Parameter, with_marks
 from ..model.symbols import Annotation, union, verbatim
 from .imports import Imports
-from .layout import INDENT, WIDTH, black_lines, indented
+from .line_breaks import INDENT, WIDTH, black_lines, indented
 from .literals import LINE_BREAK
 
 
 class Signatures:
-    """Each public method gives one statement, to stand after `pad`."""
+    """Writes `def` lines and type aliases. `pad` is the statement's indentation."""
 
     def __init__(self, code: Imports) -> None:
         self._code = code
-        self._spell = code.__getitem__
+        self._text_of = code.__getitem__
         self._flat: dict[tuple[Parameter, ...], str] = {}
 
     def method(self, method: Method, is_async: bool, pad: str) -> str:
         parameters, width = method.parameters, WIDTH - len(pad)
         flat = self._flat.get(parameters)
         if flat is None:
-            texts = [p.text(self._spell) for p in with_marks(parameters)]
+            texts = [p.text(self._text_of) for p in with_marks(parameters)]
             flat = self._flat[parameters] = ", ".join(texts)
-        head = f"{'async ' * is_async}def {method.name}("
+        head = f"{'async def' if is_async else 'def'} {method.name}("
         line = f"{head}{flat}) -> {self._code[method.returns]}:"
         if len(line) <= width:
             return line
@@ -44,7 +44,7 @@ class Signatures:
         return line
 
     def _parameter(self, parameter: Parameter, width: int) -> list[str]:
-        text, annotation = parameter.text(self._spell), parameter.annotation
+        text, annotation = parameter.text(self._text_of), parameter.annotation
         if len(text) < width or annotation is None or not annotation.arguments:
             return [f"{text},"]
         before = f"{parameter.name}: "

@@ -1,4 +1,4 @@
-"""What a Python config can import while it runs, and what is forgotten afterwards."""
+"""Sets up imports for a running Python config, and undoes them afterwards."""
 
 import os
 import sys
@@ -15,20 +15,20 @@ from ..runtime import SUPPORT, imported_packages
 from . import tracebacks
 
 
-@lru_cache(maxsize=64)  # Each config of a fleet imports its base anew.
+@lru_cache(maxsize=64)  # Many configs import the same base, each afresh.
 def compiled(source: bytes, path: str) -> CodeType:
     return compile(source, path, "exec", dont_inherit=True)
 
 
 class _FreshLoader(machinery.SourceFileLoader):
-    """Cached bytecode misses an edit made within a second, so it is not used."""
+    """A loader that skips cached bytecode, which misses an edit within a second."""
 
     def get_code(self, fullname: str) -> CodeType:
         return compiled(self.get_data(self.path), self.path)
 
 
 def refuse_second_package(folder: Path, file: str) -> None:
-    """One process can import only one package of a name."""
+    """Raises if the folder has another generated package of an imported name."""
     for package in imported_packages():
         beside = folder.joinpath(*package.split("."))
         loaded, *_ = sys.modules[package].__path__
@@ -40,7 +40,7 @@ def refuse_second_package(folder: Path, file: str) -> None:
 
 
 @contextmanager
-def neighbours(path: Path, module: ModuleType) -> Iterator[None]:
+def importing_beside(path: Path, module: ModuleType) -> Iterator[None]:
     """Lets a config import the files beside it, and forgets them afterwards.
 
     The next config may have a `base.py` of its own.
@@ -59,7 +59,7 @@ def neighbours(path: Path, module: ModuleType) -> Iterator[None]:
         (machinery.ExtensionFileLoader, machinery.EXTENSION_SUFFIXES),
         (_FreshLoader, machinery.SOURCE_SUFFIXES),
     )
-    ours, known = _hide_ourselves(), set(sys.modules)
+    ours, known = _hide_generator(), set(sys.modules)
     sys.modules[module.__name__] = module
     try:
         yield
@@ -67,17 +67,15 @@ def neighbours(path: Path, module: ModuleType) -> Iterator[None]:
         os.chdir(here)
         sys.path[:] = search
         sys.path_importer_cache.pop(str(folder), None)
-        _forget(sys.modules.keys() - known)
+        _unload(sys.modules.keys() - known)
         sys.modules.update(ours)
 
 
-def _forget(names: set[str]) -> None:
+def _unload(names: set[str]) -> None:
     """Drops the user's modules, but no package with C code, which loads only once."""
     files = {name: getattr(sys.modules[name], "__file__", None) for name in names}
     suffixes = tuple(machinery.EXTENSION_SUFFIXES)
-    native = {
-        n.split(".")[0] for n, file in files.items() if str(file).endswith(suffixes)
-    }
+    native = {n.split(".")[0] for n in names if str(files[n]).endswith(suffixes)}
     generated = imported_packages()
     for name, file in files.items():
         is_parent = any(f"{root}.".startswith(f"{name}.") for root in generated)
@@ -86,9 +84,9 @@ def _forget(names: set[str]) -> None:
                 del sys.modules[name]
 
 
-def _hide_ourselves() -> dict[str, ModuleType]:
+def _hide_generator() -> dict[str, ModuleType]:
     """Takes this program out of `sys.modules` if the user has a `generator` too."""
-    # Not `find_spec`, which would list a fleet's folder once for each of its files.
+    # `find_spec` would list a large folder of configs once for each file in it.
     files = (
         os.path.join(folder, PACKAGE.name + ending)
         for folder in sys.path

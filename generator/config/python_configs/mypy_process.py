@@ -1,7 +1,7 @@
-"""One run of mypy, as a process of its own: a request on stdin, the answer on stdout.
+"""Runs mypy in its own process, with a JSON request on stdin and the result on stdout.
 
-mypy's command would refuse two files of one name, and would not say which file imports
-a faulty one.
+mypy's own command would refuse two files of one name, and would not say which file
+imports one that has errors.
 """
 
 import json
@@ -15,7 +15,7 @@ from mypy.main import process_options
 
 def main() -> None:
     request = json.load(sys.stdin)
-    sys.setrecursionlimit(2**14)  # as mypy's command does
+    sys.setrecursionlimit(2**14)  # As mypy's command does.
     sources, options = process_options([*request["flags"], "--", *request["modules"]])
     for source in sources:
         source.module = request["modules"].get(source.path) or source.module
@@ -31,7 +31,7 @@ def main() -> None:
 
 
 def _imports(result: BuildResult) -> dict[str, list[str]]:
-    """The files that each file imports; needed only to blame one."""
+    """Returns the files that each file imports, if there are errors to assign."""
     states = result.graph if result.errors else {}
     paths = {name: os.path.abspath(s.path) for name, s in states.items() if s.path}
     return {

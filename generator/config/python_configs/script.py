@@ -19,7 +19,7 @@ from . import imports, tracebacks
 if TYPE_CHECKING:
     from ..runtime import FieldPath, Message, Origins
 
-_ACCEPTING = (
+_DEPRECATION_HINT = (
     "note: to keep a deprecated field, add"
     ' warnings.filterwarnings("ignore", "FULL.NAME is deprecated") above its use'
 )
@@ -31,7 +31,7 @@ class Script:
     def __init__(self, file: str, report: Report, *, strict: bool) -> None:
         self.file = file
         self._origins: dict[str, Origins] = {}
-        """For each copy of the support code, where its messages were made."""
+        """Where messages were created, for each copy of the support code."""
         path = Path(file).absolute()
         imports.refuse_second_package(path.parent, file)
         module, source = ModuleType(path.stem), Path(file).read_bytes()
@@ -45,7 +45,7 @@ class Script:
                     self._origins[type(runtime).__module__] = origins
                     stack.enter_context(origins.recording())
 
-            stack.enter_context(imports.neighbours(path, module))
+            stack.enter_context(imports.importing_beside(path, module))
             stack.enter_context(imports.each_package(watch))
             caught = stack.enter_context(warnings.catch_warnings(record=True))
             warnings.simplefilter("always", DeprecationWarning)
@@ -55,7 +55,7 @@ class Script:
                 raise
             except (Exception, SystemExit) as error:
                 raise InputError(tracebacks.exception(error, file)) from None
-        _add(caught, report, strict)
+        _report_warnings(caught, report, strict)
 
     def defines(self, name: str) -> bool:
         return name in self.names and not isinstance(self.names[name], ModuleType)
@@ -70,36 +70,38 @@ class Script:
         return str(tracebacks.assignment(self.file, name)._replace(column=0))
 
     def config(self) -> Message:
-        if fault := _fault(self.names["config"]):
-            raise InputError(f"{self.place_of('config')}: error: `config` {fault}")
+        if error := _config_error(self.names["config"]):
+            raise InputError(f"{self.place_of('config')}: error: `config` {error}")
         return cast("Message", self.names["config"])
 
     def configs(self) -> dict[str, Message]:
-        given, faults = self.names["configs"], []
+        given, errors = self.names["configs"], []
         if not isinstance(given, Mapping):
             wanted = "a mapping from file names to messages"
-            given, faults = {}, [f"`configs` must be {wanted}, not {_kind(given)}"]
+            given, errors = {}, [f"`configs` must be {wanted}, not {_describe(given)}"]
         for name, message in given.items():
             if not isinstance(name, str | Path):
-                faults.append(f"a key of `configs` must be a file name, not {name!r}")
+                errors.append(f"a key of `configs` must be a file name, not {name!r}")
             elif not is_inside(PurePosixPath(name).as_posix()):
                 wanted = "a relative path inside the output folder, with no \\ or :"
-                faults.append(f"a key of `configs` must be {wanted}, not {name!r}")
-            elif fault := _fault(message):
-                faults.append(f"`configs[{name!r}]` {fault}")
-        if faults:
+                errors.append(f"a key of `configs` must be {wanted}, not {name!r}")
+            elif error := _config_error(message):
+                errors.append(f"`configs[{name!r}]` {error}")
+        if errors:
             place = self.place_of("configs")
-            lines = [f"{place}: error: {fault}" for fault in faults]
+            lines = [f"{place}: error: {error}" for error in errors]
             raise InputError("\n".join(shorten(lines, 10)))
         return {os.fspath(name): message for name, message in given.items()}
 
 
-def _add(caught: list[warnings.WarningMessage], report: Report, strict: bool) -> None:
+def _report_warnings(
+    caught: list[warnings.WarningMessage], report: Report, strict: bool
+) -> None:
     is_refused = False
-    # A helper that a fleet calls 500 times warns 500 times.
+    # Report a warning once, however often its line runs.
     for warning in {(w.filename, w.lineno, str(w.message)): w for w in caught}.values():
         is_deprecation = issubclass(warning.category, DeprecationWarning)
-        if is_deprecation and not tracebacks.is_unexcused(warning):
+        if is_deprecation and not tracebacks.should_report(warning):
             continue
         if is_deprecation and strict:
             report.error(f"{tracebacks.place_of(warning)}: error: {warning.message}")
@@ -107,20 +109,20 @@ def _add(caught: list[warnings.WarningMessage], report: Report, strict: bool) ->
         else:
             report.warning(tracebacks.place_of(warning), str(warning.message))
     if is_refused:
-        report.note(_ACCEPTING)
+        report.note(_DEPRECATION_HINT)
 
 
-def _kind(value: object) -> str:
+def _describe(value: object) -> str:
     if isinstance(value, type):
         return f"the class {value.__qualname__}"
     return f"a value of type {type(value).__qualname__}"
 
 
-def _fault(config: object) -> str:
-    """Why a value is no config; empty if it is one."""
+def _config_error(config: object) -> str:
+    """Returns why a value cannot be a config, or "" if it can."""
     if not is_message(config):
-        hint = "; call .build() on it" * hasattr(type(config), "build_partial")
-        return f"must be a generated message, not {_kind(config)}{hint}"
+        hint = "; call .build() on it" if hasattr(type(config), "build_partial") else ""
+        return f"must be a generated message, not {_describe(config)}{hint}"
     missing = ", ".join(config.find_initialization_errors())
     if missing and runtime_of(type(config)).holds_secret(config):
         # The paths hold map keys, which may be secret.

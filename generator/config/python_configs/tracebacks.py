@@ -1,4 +1,4 @@
-"""Turns what a running config raises into a place in the user's own code."""
+"""Reports a running config's exceptions and warnings at lines of the user's code."""
 
 import ast
 import linecache
@@ -11,14 +11,15 @@ from functools import cache, lru_cache
 from pathlib import Path
 from warnings import WarningMessage
 
+from ...paths import display
 from ...resources import PACKAGE
 from ..runtime import Place, imported_packages
 
 _INSTALLED = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
-_SITE = re.compile(r"[\\/](site|dist)-packages[\\/]")
+_SITE_PACKAGES = re.compile(r"[\\/](site|dist)-packages[\\/]")
 # Errors of generated code start with the full name of the field.
 _FIELD = re.compile(r"[\w.]+\.(\w+)(?::|\[| key:| is deprecated)")
-_EXCUSE = re.compile(r"#\s*type:\s*ignore\[[^\]]*\bdeprecated\b")
+_IGNORE_COMMENT = re.compile(r"#\s*type:\s*ignore\[[^\]]*\bdeprecated\b")
 
 
 @cache
@@ -29,14 +30,12 @@ def is_users(file: str) -> bool:
         others += getattr(sys.modules.get(package), "__path__", [])
     folders = tuple(os.path.join(os.path.abspath(other), "") for other in others)
     path = os.path.abspath(file)
-    return not (file.startswith("<") or path.startswith(folders) or _SITE.search(path))
+    is_installed = path.startswith(folders) or _SITE_PACKAGES.search(path)
+    return not (file.startswith("<") or is_installed)
 
 
 def shown(file: str) -> str:
-    path = Path(os.path.abspath(file))
-    return str(
-        path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
-    )
+    return str(display(Path(os.path.abspath(file))))
 
 
 def _nodes(file: str) -> list[ast.AST]:
@@ -59,19 +58,17 @@ def _calls(file: str, line: int) -> list[ast.Call]:
 
 
 def _place(file: str, line: int, column: int | None, text: str) -> str:
-    """A constructor can span a hundred lines, so this points at the keyword."""
+    """Points at the keyword that `text` names, since a call can span many lines."""
     if field := _FIELD.match(text):
-        for call in _calls(file, line):
-            for keyword in call.keywords:
-                if (keyword.arg or "").rstrip("_") == field[1].rstrip("_"):
-                    if column in (None, call.col_offset):
-                        return (
-                            f"{shown(file)}:{keyword.lineno}:{keyword.col_offset + 1}"
-                        )
+        calls = [c for c in _calls(file, line) if column in (None, c.col_offset)]
+        for keyword in (keyword for call in calls for keyword in call.keywords):
+            if (keyword.arg or "").rstrip("_") == field[1].rstrip("_"):
+                return f"{shown(file)}:{keyword.lineno}:{keyword.col_offset + 1}"
     return f"{shown(file)}:{line}" + ("" if column is None else f":{column + 1}")
 
 
 def exception(error: BaseException, file: str) -> str:
+    """Formats an exception as an error line, with a note for each caller."""
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
         place = f"{shown(error.filename)}:{error.lineno}:{error.offset or 1}"
         return f"{place}: error: {error.msg}"
@@ -79,11 +76,10 @@ def exception(error: BaseException, file: str) -> str:
     if not (isinstance(error, TypeError | ValueError) and re.match(r"\w+\.\S", text)):
         text = f"{type(error).__name__}: {text}".removesuffix(": ")
     frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in reversed(frames) if is_users(frame.filename)][:20]
     places = [
-        _place(frame.filename, frame.lineno or 1, frame.colno, text * (index == 0))
-        for index, frame in enumerate(
-            [f for f in frames if is_users(f.filename)][::-1][:20]
-        )
+        _place(frame.filename, frame.lineno or 1, frame.colno, "" if index else text)
+        for index, frame in enumerate(own)
     ] or [file]
     notes = [f"{place}: note: reached from here" for place in places[1:]]
     notes += [f"{places[0]}: note: {note}" for note in getattr(error, "__notes__", ())]
@@ -94,14 +90,14 @@ def place_of(caught: WarningMessage) -> str:
     return _place(caught.filename, caught.lineno, None, str(caught.message))
 
 
-def is_unexcused(caught: WarningMessage) -> bool:
-    """Whether a deprecation is the user's, and not one that mypy was told to allow."""
+def should_report(caught: WarningMessage) -> bool:
+    """Whether a deprecation is in the user's code, with no `type: ignore` for it."""
     file, line = caught.filename, caught.lineno
     if not is_users(file):
         return False
     # In a chain of calls, mypy reports at the line where the chain starts.
     lines = {line, *(call.lineno for call in _calls(file, line))}
-    return not any(_EXCUSE.search(linecache.getline(file, n)) for n in lines)
+    return not any(_IGNORE_COMMENT.search(linecache.getline(file, n)) for n in lines)
 
 
 def assignment(file: str, name: str) -> Place:

@@ -1,4 +1,4 @@
-"""Strict mypy on Python configs, whatever the project's own mypy settings are."""
+"""Runs strict mypy on Python configs, ignoring the project's own mypy settings."""
 
 import json
 import os
@@ -20,8 +20,8 @@ _FLAGS = [
     "--enable-error-code=deprecated",
     "--show-column-numbers",
 ]
-# It finds this `generator`, installed or not, and leaves no trace in mypy's search path.
-_START = (
+# Imports this `generator`, installed or not, without adding it to mypy's search path.
+_MYPY_SCRIPT = (
     "import sys; sys.path.insert(0, sys.argv[1]);"
     "from generator.config.python_configs.mypy_process import main; del sys.path[0]; main()"
 )
@@ -39,52 +39,54 @@ _WRAPPER = re.compile(
 
 @dataclass
 class TypeCheckResult:
-    """About one file, and what it imports."""
+    """mypy's findings for one file and the files that it imports."""
 
     errors: list[str] = field(default_factory=list)
-    """Each with its notes, on further lines."""
+    """Each error is followed by its notes, on further lines."""
     warnings: list[tuple[str, str]] = field(default_factory=list)
-    """Places and texts."""
+    """The place and text of each warning."""
 
 
 @dataclass
 class _Folder:
+    """A folder with configs to check."""
+
     path: Path
     files: list[str]
     modules: set[str]
-    """What can be imported from it."""
+    """The names that can be imported from it."""
     imports: set[str]
-    """What its files ask for."""
+    """The names that its files import."""
 
 
 def typecheck(files: list[str], roots: list[str]) -> dict[str, TypeCheckResult]:
-    verdicts = {file: TypeCheckResult() for file in files}
+    results = {file: TypeCheckResult() for file in files}
     for batch in _batches(files, roots):
         search = [*(str(folder.path) for folder in batch), *roots]
         modules = _module_names(batch, roots)
         while modules:
             lines, imports = _mypy(modules, search)
             if imports is not None:
-                _assign(lines, imports, [*modules], verdicts)
+                _assign_errors(lines, imports, [*modules], results)
                 break
-            # A syntax error and the like stop mypy, so the rest go again without it.
+            # A syntax error stops mypy, so run it again without the files affected.
             stopped = _stopped_by(lines[0], [*modules])
             if not stopped and len(modules) > 1:
                 for file in modules:
-                    verdicts |= typecheck([file], roots)
+                    results |= typecheck([file], roots)
                 break
             for file in stopped or [*modules]:
-                verdicts[file].errors.append(_plain("\n".join(lines)))
+                results[file].errors.append(_reword("\n".join(lines)))
                 del modules[file]
-    return verdicts
+    return results
 
 
-def _plain(error: str) -> str:
+def _reword(error: str) -> str:
     return re.sub("error: Cannot decode file: .*", "not UTF-8; save it as UTF-8", error)
 
 
 def _batches(files: list[str], roots: list[str]) -> list[list[_Folder]]:
-    """One run does for all, unless an import of one folder would find another's file."""
+    """Groups folders into runs of mypy, so no import finds another folder's file."""
     by_folder = defaultdict(list)
     for file in dict.fromkeys(files):
         by_folder[Path(os.path.abspath(file)).parent].append(file)
@@ -106,7 +108,7 @@ def _batches(files: list[str], roots: list[str]) -> list[list[_Folder]]:
 
 
 def _imports(file: Path) -> set[str]:
-    """The top-level names that a file seems to import. One too many costs only time."""
+    """Returns the top-level names that a file seems to import. Extra ones are safe."""
     return {
         name.decode()
         for found in _IMPORT.findall(file.read_bytes())
@@ -115,7 +117,7 @@ def _imports(file: Path) -> set[str]:
 
 
 def _module_names(batch: list[_Folder], roots: list[str]) -> dict[str, str | None]:
-    """By file, the name under which it is imported, or else one that is free.
+    """Returns each file's module name: the one it is imported by, or an unused one.
 
     `None` leaves it to mypy, which knows the names in a package.
     """
@@ -147,18 +149,19 @@ def _stopped_by(line: str, files: list[str]) -> list[str]:
     place = _PLACE.match(line)
     if place is None:
         return []
-    faulty = Path(os.path.abspath(place[1]))
+    failing = Path(os.path.abspath(place[1]))
     return [
         file
         for file in files
-        if Path(os.path.abspath(file)) == faulty or faulty.stem in _imports(Path(file))
+        if Path(os.path.abspath(file)) == failing
+        or failing.stem in _imports(Path(file))
     ]
 
 
 def _mypy(
     modules: dict[str, str | None], search: list[str]
 ) -> tuple[list[str], dict[str, list[str]] | None]:
-    """Its lines, and which file imports which; `None` if it could not get that far."""
+    """Returns mypy's lines and each file's imports, or `None` if it stopped early."""
     inherited = os.environ.get("MYPYPATH", "")
     # A cache of our own, or the project's runs and ours would evict each other.
     cache = Path(os.environ.get("MYPY_CACHE_DIR", ".mypy_cache"), "protobuilders")
@@ -167,7 +170,7 @@ def _mypy(
         "modules": {os.path.normpath(file): name for file, name in modules.items()},
     }
     result = subprocess.run(
-        [sys.executable, "-P", "-c", _START, PACKAGE.parent],
+        [sys.executable, "-P", "-c", _MYPY_SCRIPT, PACKAGE.parent],
         input=json.dumps(request),
         env={
             **os.environ,
@@ -185,15 +188,15 @@ def _mypy(
                 f"{cache}: cannot write mypy's cache: {cause[0]}; {advice}"
             )
         raise InputError(f"{output}\nmypy exited with status {result.returncode}")
-    answer = json.loads(result.stdout.splitlines()[-1])
-    return answer["lines"], answer["imports"]
+    reply = json.loads(result.stdout.splitlines()[-1])
+    return reply["lines"], reply["imports"]
 
 
-def _assign(
+def _assign_errors(
     lines: list[str],
     imports: dict[str, list[str]],
     files: list[str],
-    verdicts: dict[str, TypeCheckResult],
+    results: dict[str, TypeCheckResult],
 ) -> None:
     """Gives each file mypy's lines about it, and about what it imports."""
     importers = defaultdict(list)
@@ -215,16 +218,16 @@ def _assign(
     for problem in _problems(lines):
         place = _PLACE.match(problem)
         if place and _is_generated(place[1]):
-            continue  # A newer mypy may dislike something there: no fault of a config.
+            continue  # An error in generated code is not the config's fault.
         for file in affected(os.path.abspath(place[1]) if place else ""):
             if not problem.partition("\n")[0].endswith("[truthy-bool]"):
-                verdicts[file].errors.append(problem)
+                results[file].errors.append(problem)
             elif place and (wrapper := _WRAPPER.search(problem)):
                 text = (
                     f"this {wrapper[1]} is always true, even when unset, false or zero;"
                     " test its `.value`, or use the field's `has_` method"
                 )
-                verdicts[file].warnings.append((place[0], text))
+                results[file].warnings.append((place[0], text))
 
 
 def _problems(lines: list[str]) -> list[str]:

@@ -32,9 +32,8 @@ class DetachedComment(NamedTuple):
     @property
     def line(self) -> str:
         """`text`, escaped so that no format sees a line end in it."""
-        plain = (
-            c if c.isprintable() or c == "\t" else ascii(c)[1:-1] for c in self.text
-        )
+        text = self.text
+        plain = (c if c.isprintable() or c == "\t" else ascii(c)[1:-1] for c in text)
         return "".join(plain).rstrip()
 
 

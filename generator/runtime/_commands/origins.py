@@ -47,10 +47,10 @@ class SubMessages:
 
     def __init__(self, root: RawMessage) -> None:
         self.values = {n.path: _value(n.raw) for n in walk(root, outside_free_form)}
-        self.duplicates: dict[Value, dict[Path, int]] = defaultdict(dict)
+        self.equal: dict[Value, dict[Path, int]] = defaultdict(dict)
         """For each value, the paths that have it, numbered in order."""
         for path, value in self.values.items():
-            self.duplicates[value][path] = len(self.duplicates[value])
+            self.equal[value][path] = len(self.equal[value])
 
 
 class Origins:
@@ -115,9 +115,8 @@ class Origins:
                     break
             frame = frame.f_back
         if calls:
-            creation = Creation(
-                len(self._creations), message, calls, keywords, original
-            )
+            order = len(self._creations)
+            creation = Creation(order, message, calls, keywords, original)
             self._creations[id(message)] = creation
         return message
 
@@ -136,9 +135,7 @@ class Origins:
             if value := inner.values.get(here):
                 creation = parent and self._find_argument(parent, path[start:end])
                 if not creation or self._values[id(creation.message)] != value:
-                    creation = self._find_by_value(
-                        value, inner.duplicates[value], here, found
-                    )
+                    creation = self._find_equal(value, inner.equal[value], here, found)
                 found, parent, start = creation or found, creation, end
         return [_position(*call) for call in found.calls] if found else []
 
@@ -157,7 +154,7 @@ class Origins:
                 given = given[step.key] if step.key < len(given) else None
         return self._creations.get(id(given))
 
-    def _find_by_value(
+    def _find_equal(
         self,
         value: Value,
         duplicates: dict[Path, int],

@@ -69,11 +69,9 @@ def _matches(a: Keys, b: Keys, replacing: bool) -> _Matches:
     old, new = old[: len(old) - len(tail)], new[: len(new) - len(tail)]
     # Then split the rest at keys that occur once on each side, as patience diff does.
     once = {b[j]: y for y, j in enumerate(new) if in_a[b[j]] == in_b[b[j]] == 1}
-    anchors = _longest_increasing(
-        [(x, once[a[i]]) for x, i in enumerate(old) if a[i] in once]
-    )
+    unique = [(x, once[a[i]]) for x, i in enumerate(old) if a[i] in once]
     found, x, y = head, 0, 0
-    for i, j in anchors:
+    for i, j in _longest_increasing(unique):
         found += [*_search(a, b, old[x:i], new[y:j], replacing), (old[i], new[j])]
         x, y = i + 1, j + 1
     return found + _search(a, b, old[x:], new[y:], replacing) + tail

@@ -114,14 +114,10 @@ class CollectionEditor:
         indent = self._placement(near).indent
         for index, item in enumerate(new, 1):
             is_separated = separate or index < len(new)
-            if isinstance(item, MovedEntry) and lines.has_own_lines(
-                entry := item.entry
-            ):
+            if isinstance(item, MovedEntry) and lines.has_own_lines(item.entry):
                 item.changes.flush()
-                self._set_separator(item.changes, entry, is_separated)
-                text = item.changes.result(
-                    comments.start_of(entry), comments.end_of(entry)
-                )
+                self._set_separator(item.changes, item.entry, is_separated)
+                text = item.changes.result(*comments.span_of(item.entry))
             else:
                 texts = [indent + text for text in self._texts(near, [item])]
                 end = f"{self.separator}\n"
@@ -133,9 +129,8 @@ class CollectionEditor:
         lines, comments = self.lines, self.comments
         if not (removed and following) or lines.starts_line(removed[0].start):
             return False
-        gaps = [
-            (comments.end_of(a), comments.start_of(b)) for a, b in pairwise(removed)
-        ]
+        pairs = pairwise(removed)
+        gaps = [(comments.end_of(a), comments.start_of(b)) for a, b in pairs]
         gaps.append((comments.end_of(removed[-1]), following.start))
         if any(comments.between(*gap) for gap in gaps):
             return False
@@ -186,8 +181,7 @@ class CollectionEditor:
             else:
                 self.out.insert(node.start, brackets)
             return
-        spans = ((comments.start_of(e), comments.end_of(e)) for e in entries)
-        own = sum(len(comments.between(*span)) for span in spans)
+        own = sum(len(comments.between(*comments.span_of(e))) for e in entries)
         is_bracketed = owner is not lines.root or lines.document.format != "text"
         if is_bracketed and own == len(comments.between(node.start, node.end)):
             self.out.splice(node.start + 1, node.end - 1)

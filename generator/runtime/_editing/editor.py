@@ -1,6 +1,7 @@
 """Replaces, removes, adds and moves the entries of a document."""
 
 from dataclasses import dataclass, field
+from typing import cast
 
 from .._files.syntax.document import Entry, Mapping, Sequence, entries_of
 from .collection_editor import CollectionEditor, MovedEntry
@@ -31,10 +32,10 @@ class Editor(Splices):
             is_yaml = lines.document.format == "yaml"
             return Placement(entry.start, "", "", "block" if is_yaml else "lines")
         layout = lines.layout(lines.slots[entry][0].value)
-        indent = (lines.indent_to if layout == "block" else lines.line_indent)(
-            entry.start
+        indent_of = lines.indent_to if layout == "block" else lines.line_indent
+        return Placement(
+            entry.start, lines.name_of(entry), indent_of(entry.start), layout
         )
-        return Placement(entry.start, lines.name_of(entry), indent, layout)
 
     def replace(self, entry: Entry, data: object) -> None:
         """Gives an entry another value."""
@@ -76,9 +77,7 @@ class Editor(Splices):
     def _apply(self, owner: Entry, changes: _Changes) -> None:
         entries = entries_of(owner.value)
         if not entries:
-            self._fill(
-                owner, [p for p in changes.added[0] if not isinstance(p, MovedEntry)]
-            )
+            self._fill(owner, cast(list[Pair], changes.added[0]))  # Nothing can move.
             return
         collection = CollectionEditor(self, self.formatter, owner)
         previous, removed, new = None, list[Entry](), list[Pair | MovedEntry]()
@@ -95,20 +94,16 @@ class Editor(Splices):
         """Adds entries to an empty collection."""
         lines, node, where = self.lines, owner.value, self.placement(owner)
         assert isinstance(node, Mapping | Sequence)
+        formatter = self.formatter
         is_mapping, offset, separator = isinstance(node, Mapping), len(lines.text), ""
         if node.flow and not lines.starts_line(node.end - 1):
-            self._replace_value(
-                owner, dict(pairs) if is_mapping else [d for _, d in pairs]
-            )
+            data = dict(pairs) if is_mapping else [item for _, item in pairs]
+            self._replace_value(owner, data)
             return
         if node.flow:
-            indent = lines.line_indent(node.end - 1) + self.formatter.step(node.start)
+            indent = lines.line_indent(node.end - 1) + formatter.step(node.start)
             where = where._replace(indent=indent, layout="lines")
             offset = lines.line_start(node.end - 1)
-            separator = self.formatter.separator(is_mapping, where)
-        texts = (
-            text for pair in pairs for text in self.formatter.entries(*pair, where)
-        )
-        self.insert(
-            offset, f"{separator}\n".join(where.indent + t for t in texts) + "\n"
-        )
+            separator = formatter.separator(is_mapping, where)
+        texts = (where.indent + t for p in pairs for t in formatter.entries(*p, where))
+        self.insert(offset, f"{separator}\n".join(texts) + "\n")

@@ -56,6 +56,9 @@ class Comments:
     def between(self, start: int, end: int) -> list[Comment]:
         return self.all[self._index(start) : self._index(end)]
 
+    def span_of(self, entry: Entry) -> tuple[int, int]:
+        return self.start_of(entry), self.end_of(entry)
+
     def start_of(self, entry: Entry) -> int:
         """Returns an entry's start, with its indentation and the comments above it."""
         if not self.lines.starts_line(entry.start):
@@ -168,9 +171,8 @@ class _OwnerFinder:
         if precedes and following and not self.text[end:stop].strip(" \t\r\n,"):
             # A comment that is indented like the block before it ends that block.
             is_deeper = column > self.place(following.start).column
-            is_nested = sibling and self.parents.get(sibling) != self.parents.get(
-                following
-            )
+            outer = self.parents.get(following)
+            is_nested = sibling and self.parents.get(sibling) is not outer
             if not (is_deeper and is_nested):
                 if position == "above" and self.place(stop).line == line + 1:
                     return following, "above"

@@ -36,12 +36,9 @@ class InsertionOrder:
     """Puts a new entry in sorted order if the others are sorted, or else last."""
 
     def __init__(
-        self,
-        lines: LineLayout,
-        container: Entry,
-        written: list[tuple[Rank, list[Entry]]],
+        self, lines: LineLayout, parent: Entry, written: list[tuple[Rank, list[Entry]]]
     ) -> None:
-        self.lines, self.container = lines, container
+        self.lines, self.parent = lines, parent
         self.ranks = [rank for rank, _ in written]
         self.entries = [entries for _, entries in written]
         self.is_sorted = self.ranks == sorted(self.ranks)
@@ -51,7 +48,7 @@ class InsertionOrder:
     def slot(self, rank: Rank) -> tuple[Entry, int]:
         """Returns the parent and the index for a new entry."""
         if not self.last:
-            return self.container, len(entries_of(self.container.value))
+            return self.parent, len(entries_of(self.parent.value))
         if not self.is_sorted:
             return self.lines.slot_after(self.last)
         if index := bisect_left(self.ranks, rank):
@@ -101,15 +98,9 @@ class Planner:
         """The offset and case of each key that could be in either case."""
         found = []
         for location in self.decoded.root.tree():
-            field, entry = location.field, location.entry
-            if (
-                field
-                and entry
-                and location.step == field.name != field.descriptor.json_name
-            ):
-                found.append(
-                    (entry.start, "" if key_of(entry) == field.name else "camel")
-                )
+            field, entry, step = location.field, location.entry, location.step
+            if field and entry and step == field.name != field.descriptor.json_name:
+                found.append((entry.start, "" if key_of(entry) == step else "camel"))
         return sorted(found)
 
     def is_camel(self, near: Entry) -> bool:
@@ -205,16 +196,14 @@ class Planner:
         if not (before and after):
             return False
         field = members_of(type(new).DESCRIPTOR).by_step[after]
-        value = field.get(new)
-        old_value = field.get(old)
+        old_value, value = field.get(old), field.get(new)
         if not self.is_text:
             return before == after and self.message(location, chain, old_value, value)
         if before == after:
             self.value(location, chain[1:], field, old_value, value)
         else:
-            self.editor.rewrite(
-                chain[1], after, self.formatter.value_data(field, value, False)
-            )
+            data = self.formatter.value_data(field, value, False)
+            self.editor.rewrite(chain[1], after, data)
         return True
 
     def order(
@@ -242,18 +231,16 @@ class Planner:
         if not (added := present - written.keys()):
             return
         order = self.order(location, [(f.order, inner) for f, inner in written.items()])
-        members = {
-            f.oneof: s for f, s in written.items() if not self.anchors.merged_into(s)
-        }
+        is_merged = self.anchors.merged_into
+        members = {f.oneof: at for f, at in written.items() if not is_merged(at)}
         for field in sorted(added, key=lambda field: field.order):
             slot = order.slot(field.order)
             if field.oneof and field.oneof in members:
                 slot = self.lines.slot_after(members[field.oneof].entries[0])
             is_camel = self.is_camel(self.near(*slot))
             key = self.formatter.field_key(field, is_camel)
-            self.editor.add(
-                *slot, (key, self.formatter.field_data(field, new, is_camel))
-            )
+            data = self.formatter.field_data(field, new, is_camel)
+            self.editor.add(*slot, (key, data))
 
     def field(
         self,
@@ -291,18 +278,14 @@ class Planner:
             self.list(location, field, old, new)
 
     def unset(
-        self,
-        location: Location,
-        field: Field,
-        new: RawMessage,
-        is_explicit: bool | None,
+        self, location: Location, field: Field, new: RawMessage, explicit: bool | None
     ) -> None:
         """Writes the zero of a number, bool or enum, and removes any other field."""
         assert location.entry
-        if is_explicit is None:
+        if explicit is None:
             is_text = field.type in (Type.STRING, Type.BYTES)
-            is_explicit = field.shape == "single" and not is_text
-        if field.has_presence or not is_explicit or location.repeats:
+            explicit = field.shape == "single" and not is_text
+        if field.has_presence or not explicit or location.repeats:
             self.remove(location)
             return
 

@@ -25,6 +25,8 @@ def _data(node: Node, text: str) -> object:
 class TextFormatter(ValueFormatter):
     """The `ValueFormatter` for the text format."""
 
+    default_padding = " "
+
     def field_key(self, field: Field, json_names: bool) -> str:
         group = field.message.name if field.message and field.type is Type.GROUP else ""
         return group if group.lower() == field.step else field.step
@@ -89,9 +91,8 @@ class TextFormatter(ValueFormatter):
         parts = [text[1:-1]]
         if gaps and parts[0]:
             parts = re.findall(r"(?:[^\\]|\\[^n])*+\\n|.+", parts[0])
-        usual = (
-            f"\n{lines.line_indent(old.end)}" if lines.layout(old) == "lines" else " "
-        )
+        is_multiline = lines.layout(old) == "lines"
+        usual = f"\n{lines.line_indent(old.end)}" if is_multiline else " "
         text = quote + parts[0] + quote
         for gap, part in zip_longest(gaps, parts[1:], fillvalue=""):
             if part or "#" in gap:

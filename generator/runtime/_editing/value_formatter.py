@@ -108,6 +108,8 @@ class FileStyle:
 class ValueFormatter:
     """Turns messages into data, and data into JSON text."""
 
+    default_padding = ""  # What stands inside the braces of a one-line mapping.
+
     def __init__(self, lines: LineLayout, *, cautious: bool = False) -> None:
         self.lines, self.style, self.comments = lines, FileStyle(lines), Comments(lines)
         self.cautious = cautious
@@ -209,18 +211,14 @@ class ValueFormatter:
         opener, closer = tuple(self.brackets(data, where))
         if not data:
             return opener + closer
-        indent = where.indent + self.step(where.offset)
-        inner = where._replace(layout=layout, indent=indent)
+        offset = where.offset
+        inner = where._replace(layout=layout, indent=where.indent + self.step(offset))
         parts = [text for pair in pairs_of(data) for text in self.entries(*pair, inner)]
         separator = self.separator(isinstance(data, dict), inner)
         if layout == "inline":
-            usual = (
-                " " if self.lines.document.format == "text" and opener != "[" else ""
-            )
-            padding = self.style.near(
-                where.offset, self.padding_of, opener, default=usual
-            )
-            body = (separator + self.space(where.offset)).join(parts)
+            usual = "" if opener == "[" else self.default_padding
+            padding = self.style.near(offset, self.padding_of, opener, default=usual)
+            body = (separator + self.space(offset)).join(parts)
             return opener + padding + body + padding + closer
         body = f"{separator}\n{inner.indent}".join(parts)
         return f"{opener}\n{inner.indent}{body}\n{where.indent}{closer}"
@@ -246,9 +244,8 @@ class ValueFormatter:
 
     def flat_layout_of(self, entry: Entry) -> str | None:
         items = entry.value.entries if type(entry.value) is Sequence else []
-        return (
-            self.layout_of(entry) if items and type(items[0].value) is Scalar else None
-        )
+        has_scalars = items and type(items[0].value) is Scalar
+        return self.layout_of(entry) if has_scalars else None
 
     def width_of(self, entry: Entry) -> str | None:
         is_inline = self.layout_of(entry) == "inline"

@@ -40,9 +40,8 @@ class Anchors:
 
     def __init__(self, lines: LineLayout) -> None:
         self.lines = lines
-        self.has_any = lines.document.format == "yaml" and (
-            "<<" in lines.text or bool(lines.document.properties)
-        )
+        is_yaml = lines.document.format == "yaml"
+        self.has_any = is_yaml and bool("<<" in lines.text or lines.document.properties)
         self.new_values: dict[Node, Data] = {}
         """The new value of each node that has been changed where it is written."""
         self._merged: dict[Entry, set[str | None]] = {}

@@ -13,7 +13,8 @@ _SAFE_START = re.compile(r"[\w/$^(]|\.[\w/]|\.\./|--?[^\W\d]")
 _INDICATORS = re.compile(": |:$| #| $")
 _FLOW_INDICATORS = re.compile(r"[,:?\[\]{}]")
 _DATE = re.compile(r"\d{4}-\d\d?-\d\d?($|[Tt ])")
-_YAML_1_1_NUMBER = re.compile(r"[\d_]*(:[\d_]+)*(\.[\d_]*)?([eE][-+]\d+)?|0[xb][\w]+")
+# The numbers that only YAML 1.1 has, such as 1:30.
+_YAML_NUMBER = re.compile(r"[\d_]*(:[\d_]+)*(\.[\d_]*)?([eE][-+]\d+)?|0[xb][\w]+")
 _TOKEN = re.compile(r"[A-Z][A-Z\d_]*|[\d.]+s")  # Such as an enum or a duration.
 
 
@@ -24,9 +25,7 @@ def _can_be_bare(text: str, in_flow: bool) -> bool:
         return False
     if in_flow and _FLOW_INDICATORS.search(text) or text.lower() in _KEYWORDS:
         return False
-    return (
-        not _YAML_1_1_NUMBER.fullmatch(text) and parse_number(text, yaml=True) is None
-    )
+    return not _YAML_NUMBER.fullmatch(text) and parse_number(text, yaml=True) is None
 
 
 def _quoted(text: str, quote: str) -> str:
@@ -70,9 +69,7 @@ class YamlFormatter(ValueFormatter):
 
     def _block(self, data: object, where: Placement, step: str) -> str:
         inner = where._replace(indent=where.indent + step)
-        parts = (
-            self.entry(key, item, inner.child(key)) for key, item in pairs_of(data)
-        )
+        parts = (self.entry(k, item, inner.child(k)) for k, item in pairs_of(data))
         return f"\n{inner.indent}".join(parts)
 
     def key(self, key: str, where: Placement) -> str:
@@ -82,10 +79,8 @@ class YamlFormatter(ValueFormatter):
         if not quote and is_safe:
             return key
         usual = near(offset, self.any_quote_of)
-        quote = quote or near(
-            offset, self.key_quote_of, "needed", name=key, default=usual
-        )
-        return _quoted(key, quote)
+        usual = near(offset, self.key_quote_of, "needed", name=key, default=usual)
+        return _quoted(key, quote or usual)
 
     def colon(self, data: object, where: Placement) -> str:
         return ": "
@@ -108,12 +103,8 @@ class YamlFormatter(ValueFormatter):
         in_flow = where.layout != "block"
         # What looks like a date stays bare only where it replaces a bare date.
         was_date = old and _DATE.match(old.text) and not in_flow
-        if (
-            quote
-            or not _can_be_bare(data, in_flow)
-            or _DATE.match(data)
-            and not was_date
-        ):
+        is_new_date = _DATE.match(data) and not was_date
+        if quote or is_new_date or not _can_be_bare(data, in_flow):
             return _quoted(data, quote or near(offset, self.any_quote_of))
         return data
 

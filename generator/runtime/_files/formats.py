@@ -72,9 +72,8 @@ class Header(NamedTuple):
 
 def header_of(text: str) -> Header:
     top = _PREAMBLE.match(text)
-    found = {
-        m[1].lower(): m for m in _HEADER_LINE.finditer(text, 0, top.end() if top else 0)
-    }
+    lines = _HEADER_LINE.finditer(text, 0, top.end() if top else 0)
+    found = {line[1].lower(): line for line in lines}
     file, message = found.get("file"), found.get("message")
     return Header(
         file[2] if file else "",

@@ -69,9 +69,8 @@ class Method:
         if is_async and isinstance(requests, AsyncIterable):
             return (self._check_and_log(request) async for request in requests)
         if not isinstance(requests, Iterable):
-            raise self.type_error(
-                f"an iterable of {self.request.__qualname__}", requests
-            )
+            expected = f"an iterable of {self.request.__qualname__}"
+            raise self.type_error(expected, requests)
         if is_async:
             return map(self._check_and_log, requests)
         return (self.check(self.request, request) for request in requests)

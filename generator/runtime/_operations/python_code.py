@@ -155,10 +155,8 @@ class ModuleNames:
                 continue
             for module in modules:
                 if module != _STANDARD:
-                    others = [other for other in modules if other != module]
-                    self.imports[module, name] = self.unique(
-                        _alias(name, module, others)
-                    )
+                    alias = _alias(name, module, {*modules} - {module})
+                    self.imports[module, name] = self.unique(alias)
 
     def unique(self, wanted: str) -> str:
         name, number = wanted, self.numbers.get(wanted, 1)
@@ -205,7 +203,7 @@ def _words(text: str) -> list[str]:
     return [word.lower() for word in found]
 
 
-def _alias(name: str, module: str, others: list[str]) -> str:
+def _alias(name: str, module: str, others: set[str]) -> str:
     """Prefixes `name` with the last part of its package that `others` lack."""
     parts = module.split(".")
     shared = {part for other in others for part in other.split(".")}

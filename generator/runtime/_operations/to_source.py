@@ -105,14 +105,9 @@ class SourceWriter:
         name = self.names.use(
             cls.__module__, cls.__qualname__, deprecated=is_deprecated(chain.pop())
         )
-        code = group(
-            name + member, list(arguments), ")" if member.endswith("(") else ""
-        )
-        return (
-            code.with_comment(IGNORE_DEPRECATED)
-            if any(map(is_deprecated, chain))
-            else code
-        )
+        code = group(name + member, [*arguments], ")" if "(" in member else "")
+        needs_ignore = any(map(is_deprecated, chain))
+        return code.with_comment(IGNORE_DEPRECATED) if needs_ignore else code
 
     def header(self) -> list[str]:
         return []
@@ -147,10 +142,8 @@ class SourceWriter:
             if field.is_extension:
                 extensions.append((field, value))
             else:
-                keyword = value.with_prefix(
-                    f"{registry.python_name(field.descriptor)}="
-                )
-                keywords.append(self.commented(keyword, inner))
+                keyword = f"{registry.python_name(field.descriptor)}="
+                keywords.append(self.commented(value.with_prefix(keyword), inner))
         code = self.reference(descriptor, "(", *keywords)
         return self.with_extensions(code, extensions, raw, path) if extensions else code
 
@@ -158,18 +151,15 @@ class SourceWriter:
         self, code: Code, values: list[tuple[Field, Code]], raw: RawMessage, path: Path
     ) -> Code:
         builder = self.names.variable("", f"{raw.DESCRIPTOR.name}Builder")
-        self.variables.append(
-            code.with_suffix(".to_builder()").with_prefix(f"{builder} = ")
-        )
+        statement = code.with_prefix(f"{builder} = ").with_suffix(".to_builder()")
+        self.variables.append(statement)
         setter = self.names.use(f"{ROOT}.protobuilders", "set_extension")
         for field, value in values:
-            statement = call(
-                setter, atom(builder), self.extension_constant(field), value
-            )
+            statement = call(setter, atom(builder), self.extension(field), value)
             self.variables.append(self.commented(statement, path.to(field.step)))
         return atom(f"{builder}.build()")
 
-    def extension_constant(self, field: Field) -> Code:
+    def extension(self, field: Field) -> Code:
         extension = field.descriptor
         module = registry_of(extension).module_of(extension.file.name)
         outer = extension.extension_scope
@@ -265,9 +255,8 @@ class SourceWriter:
         if name in FREE_FORM:
             return self.data(value, path)
         if name == DURATION:
-            return call(
-                self.names.use("datetime", "timedelta"), *_timedelta_arguments(value)
-            )
+            arguments = _timedelta_arguments(value)
+            return call(self.names.use("datetime", "timedelta"), *arguments)
         parts = [*value.timetuple()[:6], value.microsecond]
         # Drop trailing zeros, but keep hours and minutes together.
         parts = parts[: next(n for n in (3, 5, 6, 7) if not any(parts[n:]))]

@@ -52,9 +52,7 @@ class Checker:
         allow: Iterable[str] = (),
         rules: bool = True,
     ) -> None:
-        given = dict.fromkeys(
-            _checked_list("policies", policies, Policy, "made by @policy")
-        )
+        given = _checked_list("policies", policies, Policy, "made by @policy")
         self._allow = frozenset(_checked_list("allow", allow, str, "a str"))
         for name in sorted(self._allow):
             if cause := allow_error(name, [policy.name for policy in given]):
@@ -62,11 +60,10 @@ class Checker:
         self._rules = rules
         # Keyed by name, because each package has its own descriptor of an extern's type.
         self._policies: dict[str, list[Policy]] = {}
-        for policy in given:
+        for policy in dict.fromkeys(given):
             if policy.name not in self._allow:
-                self._policies.setdefault(policy._descriptor.full_name, []).append(
-                    policy
-                )
+                full_name = policy._descriptor.full_name
+                self._policies.setdefault(full_name, []).append(policy)
         self._enter = _field_filter(frozenset(self._policies))
 
     def check(self, message: Message) -> Report:

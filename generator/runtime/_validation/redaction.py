@@ -63,15 +63,8 @@ class Secrets:
             for value in _scalars(node.raw, field)
             for word in _text_forms(value)
         }
-        # A short value is hidden only as a whole word. Gaps in other words would reveal it.
-        return "|".join(
-            (
-                _word_pattern(word)
-                if len(word) > 3
-                else rf"(?<!\w){_word_pattern(word)}(?!\w)"
-            )
-            for word in sorted(filter(None, words), key=len, reverse=True)
-        )
+        longest_first = sorted(filter(None, words), key=len, reverse=True)
+        return "|".join(map(_word_pattern, longest_first))
 
 
 def _scalars(raw: RawMessage, field: Field) -> list[object]:
@@ -93,7 +86,9 @@ def _text_forms(value: object) -> list[str]:
 def _word_pattern(word: str) -> str:
     """A pattern for `word` with any of its characters escaped, once or several times."""
     parts = [r"\\*+" + _character_pattern(c) for c in word if c != "\\"]
-    return "".join(parts) + (r"\\++" if word.endswith("\\") else "")
+    pattern = "".join(parts) + (r"\\++" if word.endswith("\\") else "")
+    # A short value is hidden only as a whole word. Gaps in other words would reveal it.
+    return pattern if len(word) > 3 else rf"(?<!\w){pattern}(?!\w)"
 
 
 @cache

@@ -70,10 +70,7 @@ def owners(message: MessageDescriptor) -> list[RuleOwner]:
     found = [
         RuleOwner.of(message),
         *(RuleOwner("oneof", oneof, message) for oneof in message.oneofs),
-        *(
-            RuleOwner("field", field, message)
-            for field in members_of(message).descriptors
-        ),
+        *(RuleOwner("field", f, message) for f in members_of(message).descriptors),
     ]
     return [owner for owner in found if owner.descriptor.has_options]
 
@@ -139,10 +136,8 @@ def _to_arguments(message: RawMessage) -> Rules:
         if field.name in ("items", "keys", "values"):
             value = _translate(cast(RawMessage, value))[0]  # These are always set.
         elif field.shape == "list":
-            value = [
-                _to_arguments(v) if field.message else v
-                for _, v in field.items(message)
-            ]
+            items = [item for _, item in field.items(message)]
+            value = [*map(_to_arguments, items)] if field.message else items
         elif field.message:
             value = _to_arguments(cast(RawMessage, value))
         if value is not False or field.name in ("const", "strict"):

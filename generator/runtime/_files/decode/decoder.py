@@ -19,6 +19,7 @@ from ..._reflect.well_known import NULL_VALUE, VALUE
 from ..error_lines import ErrorList, Level
 from ..syntax.document import Document, Entry, Node, Scalar, resolved
 from . import error_messages
+from .error_messages import unexpected
 from .locations import Location
 
 
@@ -129,10 +130,8 @@ class Decoder:
             if field.oneof:
                 other, first = chosen.setdefault(field.oneof, (field, key))
                 if other is not field:
-                    rule = f"oneof {field.oneof.name} takes one member"
-                    cause = (
-                        f"{rule}, and {first.text} is set on line {self.line(first)}"
-                    )
+                    cause = f"oneof {field.oneof.name} takes one member"
+                    cause += f", and {first.text} is set on line {self.line(first)}"
                     self.report(key.start, inner, cause)
             self.field(raw, field, inner, entry, depth + 1)
         for field in members_of(descriptor).required:
@@ -189,20 +188,17 @@ class Decoder:
         except KeyError:
             if name in self.skipped:
                 raw.type_url = url
-            elif name == url and (held := _extension_type(registry, name)):
+                return None
+            if name == url and (held := _extension_type(registry, name)):
                 cause = f"an Any needs a type URL, and {name} is an extension"
-                hint = suggest(TYPE_PREFIX + held.full_name)
-                self.report(start, location, cause + hint)
+                cause += suggest(TYPE_PREFIX + held.full_name)
             else:
-                self.report(
-                    start, location, error_messages.unknown_type(registry, name)
-                )
+                cause = error_messages.unknown_type(registry, name)
+            self.report(start, location, cause)
             return None
         if name == url:
             cause = f"expected a type URL, got {error_messages.quote(name)}"
-            self.report(
-                start, location, f"{cause}; did you mean '{TYPE_PREFIX}{name}'?"
-            )
+            self.report(start, location, cause + suggest(TYPE_PREFIX + name))
         return raw_class(descriptor)()
 
     def pack(self, raw: RawMessage, url: str, payload: RawMessage) -> None:
@@ -232,9 +228,7 @@ class Decoder:
         self, expected: str, location: Location, hint: str = ""
     ) -> None:
         assert location.node
-        error = error_messages.unexpected(
-            expected, location.node, self.document.format, hint
-        )
+        error = unexpected(expected, location.node, self.document.format, hint)
         self.report_value(location, error)
 
     def report_spelling(

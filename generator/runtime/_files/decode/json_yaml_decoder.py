@@ -56,9 +56,8 @@ class JsonYamlDecoder(Decoder):
         node, field = location.node, location.field
         if not (isinstance(node, Scalar) and is_null(node)):
             return
-        location.is_null = not (
-            field and scalars.is_enum_name(field, node, self.is_yaml)
-        )
+        is_enum_name = field and scalars.is_enum_name(field, node, self.is_yaml)
+        location.is_null = not is_enum_name
         # A bare key is often just what is left when its lines are commented out.
         if self.patch and not node.text:
             is_mapping = not field or field.message or field.key

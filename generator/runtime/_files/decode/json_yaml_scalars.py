@@ -22,6 +22,7 @@ from ..._reflect.scalars import Integer, round_to_float, scalar_codec
 from ..._reflect.well_known import NULL_VALUE, TIMESTAMP
 from ..syntax.document import Mapping, Scalar, Sequence, is_null
 from . import error_messages
+from .error_messages import unexpected
 
 _Value = Scalar | Sequence | Mapping
 
@@ -45,7 +46,7 @@ YAML_BOOLS = {
 
 
 def _unexpected(expected: str, node: _Value, yaml: bool, hint: str = "") -> ValueError:
-    return error_messages.unexpected(expected, node, "yaml" if yaml else "json", hint)
+    return unexpected(expected, node, "yaml" if yaml else "json", hint)
 
 
 def _is_literal(node: Scalar, yaml: bool) -> bool:

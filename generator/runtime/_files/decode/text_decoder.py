@@ -16,6 +16,7 @@ from ..syntax.document import Entry, Mapping, Scalar, Sequence, resolved
 from ..syntax.text_reader import TYPE_URL
 from . import error_messages
 from .decoder import Decoder
+from .error_messages import unexpected
 from .locations import Location
 
 _INTEGER = re.compile(r"-?(?:[1-9][0-9]*|0[xX][0-9a-fA-F]+|(0[0-7]*))")
@@ -200,7 +201,7 @@ def _read_scalar(
         elif found := _word(field, node):
             return found
     expected = error_messages.expected_scalar(field) + hint
-    raise error_messages.unexpected(expected, node, "text")
+    raise unexpected(expected, node, "text")
 
 
 def _string(field: Field, node: Scalar) -> str | bytes:
@@ -236,9 +237,7 @@ def _word(field: Field, node: Scalar) -> tuple[object, bool] | None:
     codec = scalar_codec(field)
     assert isinstance(codec, Integer)
     if not codec.low <= number <= codec.high:
-        raise error_messages.unexpected(
-            error_messages.out_of_range(codec), node, "text"
-        )
+        raise unexpected(error_messages.out_of_range(codec), node, "text")
     return number, bool(standard and (codec.low or text[0] != "-"))
 
 

@@ -15,9 +15,7 @@ from ..._reflect.scalars import round_to_float
 
 _MAX_EXACT = 2**53  # Readers that hold numbers as doubles round larger integers.
 _MAX_FLOAT = (2 - 2**-23) * 2.0**127
-_64_BIT_TYPES = frozenset(
-    [Type.INT64, Type.UINT64, Type.SINT64, Type.FIXED64, Type.SFIXED64]
-)
+_64_BIT_TYPES = {Type.INT64, Type.UINT64, Type.SINT64, Type.FIXED64, Type.SFIXED64}
 
 
 def key_of(field: Field, json_names: bool) -> str:

@@ -34,25 +34,24 @@ class Scalar:
 
 
 @dataclass(slots=True, eq=False)
-class Sequence:
+class _Collection:
+    start: int
+    end: int
+    entries: list["Entry"]
+    flow: bool = True
+    """False for a YAML block, and for the root of the text format."""
+
+
+class Sequence(_Collection):
     """A list, such as `[1, 2]` or YAML's lines that start with `-`."""
 
-    start: int
-    end: int
-    entries: list["Entry"]
-    flow: bool = True
-    """Whether it is in brackets, and not laid out by indentation."""
+    __slots__ = ()
 
 
-@dataclass(slots=True, eq=False)
-class Mapping:
+class Mapping(_Collection):
     """Keys with values, such as `{a: 1}` or YAML's `a: 1` lines."""
 
-    start: int
-    end: int
-    entries: list["Entry"]
-    flow: bool = True
-    """Whether it is in braces, or is the brace-less pair of YAML's `[a: 1]`."""
+    __slots__ = ()
 
 
 @dataclass(slots=True, eq=False)
@@ -105,7 +104,7 @@ def resolved(node: Node) -> Scalar | Sequence | Mapping:
 
 
 def entries_of(node: Node | None) -> list[Entry]:
-    return node.entries if isinstance(node, (Sequence, Mapping)) else []
+    return node.entries if isinstance(node, _Collection) else []
 
 
 def entries_in(node: Node | None) -> Iterator[Entry]:

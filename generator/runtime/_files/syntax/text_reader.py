@@ -153,10 +153,8 @@ class TextDocument(Document):
     def _find_nonstandard_characters(self) -> None:
         for match in _NONSTANDARD_SPACE.finditer(self.text):
             if match[1] or "\0" in match[0]:
-                code = f"U+{ord(match[1] or chr(0)):04X}"
-                self.strict_errors.append(
-                    (match.start(), f"protoc refuses {code} here")
-                )
+                cause = f"protoc refuses U+{ord(match[1] or chr(0)):04X} here"
+                self.strict_errors.append((match.start(), cause))
             elif match[0][0] == "#" and _LONE_CR.match(self.text, match.end()):
                 cause = (
                     "protoc takes a lone CR, and what follows, for part of a comment"

@@ -1,4 +1,4 @@
-"""Whether a folder's name is one that a package can have."""
+"""Checks that the output folder's name can be imported, and hides no other module."""
 
 import keyword
 import os
@@ -9,15 +9,15 @@ from pathlib import Path
 
 from ..errors import InputError
 
-_NEEDED = {"google": "protobuf", "grpc": "grpcio", "yaml": "PyYAML"}
+_DEPENDENCIES = {"google": "protobuf", "grpc": "grpcio", "yaml": "PyYAML"}
 
 
 def check_name(out: Path) -> None:
     full = Path(os.path.abspath(out))
     name = full.name
-    plain = unicodedata.normalize("NFKC", name)  # as the import statement reads it
-    if not name.isidentifier() or keyword.iskeyword(name) or name != plain:
-        better = re.sub(r"\W+", "_", plain).strip("_")
+    normalized = unicodedata.normalize("NFKC", name)  # As `import` reads it.
+    if not name.isidentifier() or keyword.iskeyword(name) or name != normalized:
+        better = re.sub(r"\W+", "_", normalized).strip("_")
         if not better.isidentifier() or keyword.iskeyword(better):
             better = f"pb_{better}"
         raise InputError(
@@ -26,8 +26,8 @@ def check_name(out: Path) -> None:
         )
     if (full.parent / "__init__.py").is_file():
         return  # Inside another package, a name hides nothing.
-    if name in _NEEDED:
-        hidden = f'the package "{name}" of {_NEEDED[name]}'
+    if name in _DEPENDENCIES:
+        hidden = f'the package "{name}" of {_DEPENDENCIES[name]}'
     elif name in sys.stdlib_module_names:
         hidden = f'the standard module "{name}"'
     else:

@@ -18,12 +18,10 @@ _IMPORT = re.compile(r"(from \S+ import )(.*)")
 _CALL = re.compile(r'((?:return |@|\w+ = )[\w.]+\()([\w", .]+)\)')
 
 
-def lay_out(source: str) -> str:
+def break_long_lines(source: str) -> str:
+    lines = source.split("\n")
     return "\n".join(
-        [
-            _lines(line) if len(line) > WIDTH or LINE_BREAK in line else line
-            for line in source.split("\n")
-        ]
+        [_lines(s) if len(s) > WIDTH or LINE_BREAK in s else s for s in lines]
     )
 
 
