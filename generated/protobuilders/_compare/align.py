@@ -11,17 +11,18 @@ Keys = Sequence[Hashable]
 Pair = tuple[int | None, int | None]
 _Matches = list[tuple[int, int]]
 
-# A search for the fewest edits is quadratic in their number, so it settles for the
-# best start after this many.
-_MOST_EDITS = 128
+# The search is quadratic in the number of edits. After this many, it keeps its best
+# partial result and starts again from there.
+_MAX_EDITS = 128
 
 
-def aligned(a: Keys, b: Keys, *looser: tuple[Keys, Keys]) -> list[Pair]:
-    """An index into each list, or `None` where an element has no partner.
+def aligned(a: Keys, b: Keys, *fallbacks: tuple[Keys, Keys]) -> list[Pair]:
+    """Returns pairs of indices, with `None` where an element has no partner.
 
-    Equal keys pair first, then in the gaps those of each `looser` kind, then positions.
+    Equal keys pair first. In the gaps, each pair of key lists in `fallbacks` is tried,
+    and what is left pairs by position.
     """
-    pairs = list(_pairs(range(len(a)), range(len(b)), [(a, b), *looser], False))
+    pairs = list(_pairs(range(len(a)), range(len(b)), [(a, b), *fallbacks], False))
     if len(set(a)) == len(a):
         return pairs
 
@@ -29,7 +30,7 @@ def aligned(a: Keys, b: Keys, *looser: tuple[Keys, Keys]) -> list[Pair]:
         return sum(i is None or j is None or a[i] != b[j] for i, j in pairs)
 
     # Among repeats, the longest match may turn one replacement into two edits.
-    other = list(_pairs(range(len(a)), range(len(b)), [(a, b), *looser], True))
+    other = list(_pairs(range(len(a)), range(len(b)), [(a, b), *fallbacks], True))
     return min(pairs, other, key=edits)
 
 
@@ -49,27 +50,30 @@ def _pairs(
 
 
 def _matches(a: Keys, b: Keys, replacing: bool) -> _Matches:
-    """Positions of equal keys, rising on both sides."""
+    """Returns the positions of equal keys, in increasing order on both sides.
+
+    With `replacing`, changing an element counts as one edit instead of two.
+    """
     if replacing:
         return _search(a, b, range(len(a)), range(len(b)), replacing)
-    # What only one side has cannot match, and need not count as an edit.
+    # A key that only one side has cannot match, so leave it out of the search.
     in_a, in_b = Counter(a), Counter(b)
     old = [i for i, key in enumerate(a) if key in in_b]
     new = [j for j, key in enumerate(b) if key in in_a]
     found, x, y = _fewest_edits(a, b, old, new, replacing)
     if (x, y) == (len(old), len(new)):
         return found
-    # Many edits. If they are one block, the rest is the same at both ends.
+    # There are too many edits for one search. First match the common start and end.
     head = [*takewhile(lambda p: a[p[0]] == b[p[1]], zip(old, new, strict=False))]
     old, new = old[len(head) :], new[len(head) :]
     ends = zip(old[::-1], new[::-1], strict=False)
     tail = [*takewhile(lambda p: a[p[0]] == b[p[1]], ends)][::-1]
     old, new = old[: len(old) - len(tail)], new[: len(new) - len(tail)]
-    # If a block was moved, keys that stand once on each side lead.
+    # Then split the rest at keys that occur once on each side, as patience diff does.
     once = {b[j]: y for y, j in enumerate(new) if in_a[b[j]] == in_b[b[j]] == 1}
-    anchors = _rising([(x, once[a[i]]) for x, i in enumerate(old) if a[i] in once])
+    unique = [(x, once[a[i]]) for x, i in enumerate(old) if a[i] in once]
     found, x, y = head, 0, 0
-    for i, j in anchors:
+    for i, j in _longest_increasing(unique):
         found += [*_search(a, b, old[x:i], new[y:j], replacing), (old[i], new[j])]
         x, y = i + 1, j + 1
     return found + _search(a, b, old[x:], new[y:], replacing) + tail
@@ -89,12 +93,13 @@ def _search(
 def _fewest_edits(
     a: Keys, b: Keys, old: Sequence[int], new: Sequence[int], replacing: bool
 ) -> tuple[_Matches, int, int]:
-    """Myers' search: the matches, and how far into `old` and `new` it came."""
+    """Runs Myers' diff. Returns the matches, and how far it got in `old` and `new`."""
     n, m = len(old), len(new)
-    # The furthest run of matches on each diagonal: its end, start, and the run before.
+    # A run of matches on one diagonal: its end, diagonal, start and previous run.
     Run = tuple[int, int, int, object]
     starts: dict[int, tuple[int, object]] = {0: (0, None)}
-    for _ in range(_MOST_EDITS):
+    moves = [(1, 1), (0, -1), (1, 0)] if replacing else [(1, 1), (0, -1)]
+    for _ in range(_MAX_EDITS):
         runs: list[Run] = []
         for shift, (start, before) in starts.items():
             x = start
@@ -106,8 +111,8 @@ def _fewest_edits(
             break
         starts = {}
         for run in runs:
-            for across, turn in ((1, 1), (0, -1), (1, 0))[: 2 + replacing]:
-                x, shift = run[0] + across, run[1] + turn
+            for advance, shift_by in moves:
+                x, shift = run[0] + advance, run[1] + shift_by
                 if x <= n and x - shift <= m and x > starts.get(shift, (-1,))[0]:
                     starts[shift] = x, run
     found: _Matches = []
@@ -118,8 +123,8 @@ def _fewest_edits(
     return found[::-1], best[0], best[0] - best[1]
 
 
-def _rising(pairs: _Matches) -> _Matches:
-    """The longest part of `pairs` whose second members rise too."""
+def _longest_increasing(pairs: _Matches) -> _Matches:
+    """Returns the longest subsequence of `pairs` whose second members increase."""
     ends: list[int] = []
     lengths = []
     for _, j in pairs:

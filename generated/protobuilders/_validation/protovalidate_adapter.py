@@ -27,11 +27,10 @@ from .._protobuf.types import (
     RawMessage,
 )
 from .._reflect.registry import Registry, empty_pool
-from . import rule_options
-from .rule_options import Holder
+from .rule_options import RuleOwner, Rules, untranslatable
 
 if TYPE_CHECKING:
-    protovalidate: ModuleType  # A checker need not read it, nor find it.
+    protovalidate: ModuleType  # So a type checker need not find or read it.
 else:
     try:
         import protovalidate
@@ -46,29 +45,33 @@ _VALIDATE = "buf/validate/validate.proto"
 
 
 class ProtovalidateAdapter:
-    """A pool that copies a package's files as they are needed, with other rules."""
+    """A descriptor pool with copies of a package's files, made on demand.
+
+    In the copies, each declaration has the rules that the `rules` function gives it.
+    """
 
     def __init__(
-        self, registry: Registry, rules: Callable[[Holder], rule_options.Rules | bytes]
+        self, registry: Registry, rules: Callable[[RuleOwner], Rules | bytes]
     ) -> None:
         self._rules = rules
         self._lock = threading.RLock()
         self._pool = empty_pool()
         self._files: set[str] = set()
         self._numbers = itertools.count()
-        self._classes: dict[MessageDescriptor | Holder, type[RawMessage]] = {}
+        self._classes: dict[MessageDescriptor | RuleOwner, type[RawMessage]] = {}
         self._validator = protovalidate.Validator()
         for module in (descriptor_pb2, duration_pb2, field_mask_pb2, timestamp_pb2):
             self._add(module.DESCRIPTOR.serialized_pb)
         self._add(protovalidate.ViolationPb.desc().file.proto.to_binary())
-        self._File = self._named("google.protobuf.FileDescriptorProto")
-        # The engine sees only imported files, and `--only` or `import option` can
+        self._File = self._class_named("google.protobuf.FileDescriptorProto")
+        # protovalidate sees only imported files, and `--only` or `import option` can
         # leave the file of a predefined rule unimported.
-        if files := _predefined(registry):
-            self._validator.collect_violations(self._scratch(self._new_file(), files)())
+        if files := _predefined_rule_files(registry):
+            cls = self._add_scratch_file(self._new_file(), files)
+            self._validator.collect_violations(cls())
 
     def run(self, raw: RawMessage, cls: type[RawMessage]) -> list[RawMessage]:
-        """protovalidate's violations of `raw`, read as a `cls`."""
+        """Returns protovalidate's violations for `raw`, copied into a `cls`."""
         copy = binary.parse(cls, raw.SerializePartialToString())
         return cast(list[RawMessage], self._validator.collect_violations(copy))
 
@@ -76,110 +79,105 @@ class ProtovalidateAdapter:
         if message not in self._classes:
             with loading(), self._lock:
                 self._load(message.file)
-                self._classes[message] = self._named(message.full_name)
+                self._classes[message] = self._class_named(message.full_name)
         return self._classes[message]
 
-    def probe(
-        self, holder: Holder, rules: rule_options.Rules | bytes
-    ) -> type[RawMessage]:
-        """A type with the fields of the holder's message, and only these rules."""
-        if holder not in self._classes:
+    def isolate(self, owner: RuleOwner, rules: Rules | bytes) -> type[RawMessage]:
+        """Returns a copy of the owner's message type that has only these rules."""
+        if owner not in self._classes:
             with loading(), self._lock:
-                self._classes[holder] = self._make_probe(holder, rules)
-        return self._classes[holder]
+                self._classes[owner] = self._make_isolated(owner, rules)
+        return self._classes[owner]
 
-    def _make_probe(
-        self, holder: Holder, rules: rule_options.Rules | bytes
+    def _make_isolated(
+        self, owner: RuleOwner, rules: Rules | bytes
     ) -> type[RawMessage]:
-        home = (holder.field or holder.message).file
-        source = self._File.FromString(home.serialized_pb)
-        protos = dict(_declarations(home, source))
-        owner = Holder.of(holder.message)
+        own_file = (owner.field or owner.message).file
+        source = self._File.FromString(own_file.serialized_pb)
+        protos = dict(_declarations(own_file, source))
+        parent = RuleOwner.of(owner.message)
         for other, proto in protos.items():
-            if other == owner and holder.field and isinstance(rules, bytes):
+            if other == parent and owner.field and isinstance(rules, bytes):
                 # A message's `oneof` rule decides when its members' rules apply.
-                kept = proto.options.Extensions[self._option(owner)]
+                kept = proto.options.Extensions[self._option(parent)]
                 del kept.cel[:], kept.cel_expression[:]
             else:
-                self._set_rules(other, proto, rules if other == holder else b"")
+                self._set_rules(other, proto, rules if other == owner else b"")
         file = self._new_file(syntax=source.syntax or None, options=source.options)
         if source.edition:
             file.edition = source.edition
-        if holder.is_extension:
-            protos[holder].ClearField("extendee")
-            protos[holder].ClearField("json_name")
-            file.message_type.add(field=[protos[holder]])
+        if owner.is_extension:
+            protos[owner].ClearField("extendee")
+            protos[owner].ClearField("json_name")
+            file.message_type.add(field=[protos[owner]])
         else:
-            file.message_type.append(protos[owner])
-            _keep_only_entries(file, holder.message.full_name)
-        return self._scratch(file, _with_imports(home))
+            file.message_type.append(protos[parent])
+            _keep_only_map_entries(file, owner.message.full_name)
+        return self._add_scratch_file(file, _with_imports(own_file))
 
     def _new_file(self, **fields: object) -> RawMessage:
         package = f"protobuilders_scratch{next(self._numbers)}"
         return self._File(name=f"{package}.proto", package=package, **fields)
 
-    def _scratch(
+    def _add_scratch_file(
         self, file: RawMessage, imports: list[FileDescriptor]
     ) -> type[RawMessage]:
-        """Adds a new file of at most one message, and gives that message's class."""
+        """Adds a file with at most one message, and returns that message's class."""
         for imported in imports:
             self._load(imported)
         file.dependency.extend(imported.name for imported in imports)
-        (file.message_type or [file.message_type.add()])[0].name = "Probe"
+        (file.message_type or [file.message_type.add()])[0].name = "Scratch"
         self._add(file.SerializePartialToString())
-        return self._named(f"{file.package}.Probe")
+        return self._class_named(f"{file.package}.Scratch")
 
     def _load(self, start: FileDescriptor) -> None:
         for file in _with_imports(start):
             if file.name in self._files:
                 continue
             if file.package in ("buf.validate", "buf.validate.priv"):
-                # A copy under another name, or a part of an older one.
+                # The package's own copy of validate.proto gives way to protovalidate's.
                 proto = self._File(
                     name=file.name, dependency=[_VALIDATE], public_dependency=[0]
                 )
             else:
                 proto = self._File.FromString(file.serialized_pb)
-                for holder, declared in _declarations(file, proto):
-                    self._set_rules(holder, declared, self._rules(holder))
+                for owner, declared in _declarations(file, proto):
+                    self._set_rules(owner, declared, self._rules(owner))
             self._add(proto.SerializePartialToString())
 
     def _set_rules(
-        self, holder: Holder, proto: RawMessage, rules: rule_options.Rules | bytes
+        self, owner: RuleOwner, proto: RawMessage, rules: Rules | bytes
     ) -> None:
         if proto.HasField("options"):
-            proto.options.ClearExtension(self._option(holder))
+            proto.options.ClearExtension(self._option(owner))
         if not rules:
             return
-        target = proto.options.Extensions[self._option(holder)]
+        target = proto.options.Extensions[self._option(owner)]
         if isinstance(rules, bytes):
             target.MergeFromString(rules)
-            # The engine would pass over a switch of an older `validate.proto`.
-            is_known = holder.kind == "oneof" or not binary.unknown_in(target)
-            rules = (
-                {}
-                if is_known
-                else rule_options.refused({}, "protovalidate has no such option")
-            )
+            rules = {}
+            # protovalidate would silently ignore an option that it has since removed.
+            if owner.kind != "oneof" and binary.unknown_in(target):
+                rules = untranslatable({}, "protovalidate has no such option")
         try:
             target.MergeFrom(type(target)(**rules))
         except (TypeError, ValueError) as error:  # A rule of a newer `validate.proto`.
-            target.MergeFrom(type(target)(**rule_options.refused(rules, str(error))))
+            target.MergeFrom(type(target)(**untranslatable(rules, str(error))))
 
-    def _option(self, holder: Holder) -> FieldDescriptor:
-        return self._pool.FindExtensionByName(f"buf.validate.{holder.kind}")
+    def _option(self, owner: RuleOwner) -> FieldDescriptor:
+        return self._pool.FindExtensionByName(f"buf.validate.{owner.kind}")
 
     def _add(self, data: bytes) -> None:
         name = self._pool.AddSerializedFile(data).name
         message_factory.GetMessageClassesForFiles([name], self._pool)  # type: ignore[arg-type, unused-ignore]
         self._files.add(name)
 
-    def _named(self, name: str) -> type[RawMessage]:
+    def _class_named(self, name: str) -> type[RawMessage]:
         descriptor = self._pool.FindMessageTypeByName(name)
         return cast(type[RawMessage], message_factory.GetMessageClass(descriptor))  # type: ignore[arg-type, unused-ignore]
 
 
-def _predefined(registry: Registry) -> list[FileDescriptor]:
+def _predefined_rule_files(registry: Registry) -> list[FileDescriptor]:
     """The files that add rules of their own to `buf.validate`."""
     files: dict[FileDescriptor, None] = {}
     with suppress(KeyError):
@@ -201,32 +199,32 @@ def _with_imports(start: FileDescriptor) -> list[FileDescriptor]:
 
 def _declarations(
     file: FileDescriptor, proto: RawMessage
-) -> Iterator[tuple[Holder, RawMessage]]:
-    """Each holder of a file, with its part of the `FileDescriptorProto`."""
+) -> Iterator[tuple[RuleOwner, RawMessage]]:
+    """Yields each declaration of a file, with its part of the file's proto."""
     scopes = [(file.package, proto.message_type, proto.extension)]
     for scope, messages, extensions in scopes:
         prefix = f"{scope}." if scope else ""
         for declared in extensions:
             field = file.pool.FindExtensionByName(prefix + declared.name)
-            yield Holder("field", field, field.containing_type), declared
+            yield RuleOwner("field", field, field.containing_type), declared
         for declared in messages:
             message = file.pool.FindMessageTypeByName(prefix + declared.name)
             scopes.append((message.full_name, declared.nested_type, declared.extension))
-            yield Holder.of(message), declared
+            yield RuleOwner.of(message), declared
             for oneof, part in zip(message.oneofs, declared.oneof_decl, strict=True):
-                yield Holder("oneof", oneof, message), part
+                yield RuleOwner("oneof", oneof, message), part
             for field, part in zip(message.fields, declared.field, strict=True):
-                yield Holder("field", field, message), part
+                yield RuleOwner("field", field, message), part
 
 
-def _keep_only_entries(file: RawMessage, full_name: str) -> None:
-    """Lets a renamed message use its original's nested types. A map needs its own."""
+def _keep_only_map_entries(file: RawMessage, full_name: str) -> None:
+    """Points a copied message at its original's nested types, except map entries."""
     message = file.message_type[0]
     entries = [nested for nested in message.nested_type if nested.options.map_entry]
     own = {f".{full_name}.{entry.name}": entry.name for entry in entries}
     for field in message.field:
         if field.type_name in own:
-            field.type_name = f".{file.package}.Probe.{own[field.type_name]}"
+            field.type_name = f".{file.package}.Scratch.{own[field.type_name]}"
     for name in ("nested_type", "enum_type", "extension"):
         message.ClearField(name)
     message.nested_type.extend(entries)
