@@ -9,11 +9,11 @@ from . import symbols as s
 from .comments import Path, text_of
 from .index import TypeRef
 from .nodes import Field, Value
-from .rule_words import Words
+from .rule_words import RuleText
 from .scopes import FD, join, kind_of
 from .well_known import ALSO_ACCEPTS
 
-_NO_RULES = Words()
+_NO_RULES = RuleText()
 _PYTHON = {"double": s.FLOAT, "float": s.FLOAT, "bool": s.BOOL}
 _PYTHON |= {"string": s.STR, "bytes": s.BYTES}
 _SCALARS = {
@@ -71,7 +71,7 @@ def build_field(
     name: str,
     number_constant: str = "",
     oneof: str = "",
-    rules: Words = _NO_RULES,
+    rules: RuleText = _NO_RULES,
 ) -> Field:
     full_name = join(scope, proto.name)
     key = _value(entry.field[0], scope, context) if entry else None

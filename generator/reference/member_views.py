@@ -5,7 +5,7 @@ from functools import partial
 from ..model import nodes
 from ..model.comments import paragraphs, rename_note
 from ..model.index import TypeRef
-from ..model.rule_words import Words
+from ..model.rule_words import RuleText
 from .any_hints import any_hint
 from .comment_markdown import CommentRenderer
 from .formatter import PageFormatter, name_html, sentence_html
@@ -27,7 +27,7 @@ def sentences(*parts: str) -> str:
     return " ".join(filter(None, parts))
 
 
-def rule_facts(words: Words) -> list[str]:
+def rule_facts(words: RuleText) -> list[str]:
     """The lines that state a declaration's rules and marks, such as "output only"."""
     facts = {"Rules": "; ".join(words.rules), "Marked": ", ".join(words.behaviors)}
     return [
@@ -152,7 +152,7 @@ def extension_view(
 def _oneof_view(page: PageFormatter, oneof: nodes.Oneof, owner: TypeRef) -> MemberView:
     members = [page.link(m.proto_name, m.full_name) for m in oneof.members]
     summary, body = summary_and_body(page, owner.full_name, oneof.comment, False)
-    words = oneof.rules if oneof.rules.rules else Words(("at most one may be set",))
+    words = oneof.rules if oneof.rules.rules else RuleText(("at most one may be set",))
     return MemberView(
         *_heading_and_link(page, owner.path, f"{owner.full_name}.{oneof.proto_name}"),
         sentences(summary, f"Of these, {words.rules[0]}:"),
