@@ -19,7 +19,7 @@ configs = [pb.load(Bootstrap, path) for path in paths]
 # The engine gets each config and each payload ready parsed, with translated rules.
 _UNPACK = """
 import protovalidate
-from generated.protobuilders._messages.drafts import raw_of
+from generated.protobuilders._messages.storage import raw_of
 from generated.protobuilders._reflect.registry import REGISTRY
 from generated.protobuilders._reflect.walk import walk
 from generated.protobuilders._validation.rule_options import pgv_rules

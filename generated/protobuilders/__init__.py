@@ -37,7 +37,18 @@ from ._messages.reflection import (
     unknown_fields,
     which_oneof,
 )
-from ._typing import AnyMessage, JsonValue, ListLike, NumberArray, Repeated
+from ._typing import (
+    AnyMessage,
+    BoolLike,
+    BytesLike,
+    FloatLike,
+    IntLike,
+    JsonValue,
+    ListLike,
+    NumberArray,
+    NumpyScalar,
+    Repeated,
+)
 
 if TYPE_CHECKING:  # PyInstaller follows these imports too.
     from . import _schema  # noqa: F401
@@ -67,14 +78,19 @@ __getattr__, __dir__, _ = _lazy_exports(
 )
 __all__ = [
     "AnyMessage",
+    "BoolLike",
     "Builder",
+    "BytesLike",
     "Change",
     "DecodeError",
     "Extension",
+    "FloatLike",
+    "IntLike",
     "JsonValue",
     "ListLike",
     "Message",
     "NumberArray",
+    "NumpyScalar",
     "Policy",
     "Repeated",
     "RepeatedExtension",

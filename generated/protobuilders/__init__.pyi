@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, KeysView, Mapping, Val
 from dataclasses import dataclass
 from os import PathLike
 import os
-__all__ = ['AnyMessage', 'Builder', 'Change', 'DecodeError', 'Extension', 'JsonValue', 'ListLike', 'Message', 'NumberArray', 'Policy', 'Repeated', 'RepeatedExtension', 'UninitializedError', 'ValidationError', 'Violation', 'add_extension', 'add_repeated_field', 'changed_fields', 'clear_extension', 'clear_field', 'clear_oneof', 'clear_path', 'diff', 'discard_unknown_fields', 'edit_all', 'find_all', 'get_extension', 'get_field', 'get_option', 'get_path', 'has_extension', 'has_field', 'list_fields', 'load', 'merge_unknown_fields', 'overlay', 'override', 'policy', 'save', 'select_fields', 'set_extension', 'set_field', 'set_path', 'set_repeated_field', 'set_unknown_fields', 'to_array', 'to_source', 'unknown_fields', 'update_fields', 'validate', 'violations', 'which_oneof']
+__all__ = ['AnyMessage', 'BoolLike', 'Builder', 'BytesLike', 'Change', 'DecodeError', 'Extension', 'FloatLike', 'IntLike', 'JsonValue', 'ListLike', 'Message', 'NumberArray', 'NumpyScalar', 'Policy', 'Repeated', 'RepeatedExtension', 'UninitializedError', 'ValidationError', 'Violation', 'add_extension', 'add_repeated_field', 'changed_fields', 'clear_extension', 'clear_field', 'clear_oneof', 'clear_path', 'diff', 'discard_unknown_fields', 'edit_all', 'find_all', 'get_extension', 'get_field', 'get_option', 'get_path', 'has_extension', 'has_field', 'list_fields', 'load', 'merge_unknown_fields', 'overlay', 'override', 'policy', 'save', 'select_fields', 'set_extension', 'set_field', 'set_path', 'set_repeated_field', 'set_unknown_fields', 'to_array', 'to_source', 'unknown_fields', 'update_fields', 'validate', 'violations', 'which_oneof']
 class AnyMessage(Protocol):
     """A message of any generated package, or of a `_pb2` module. An `Any` packs it."""
     @property
@@ -17,6 +17,15 @@ class AnyMessage(Protocol):
         ...
     def __deepcopy__(self, memo: None, /) -> object:
         ...
+T_co = TypeVar('T_co', covariant=True)
+class NumpyScalar(Protocol[T_co]):
+    """A scalar such as `numpy.int64`, whose Python counterpart is `T_co`."""
+    def item(self) -> T_co:
+        ...
+    def __hash__(self) -> int:
+        ...
+BoolLike: TypeAlias = bool | NumpyScalar[bool]
+'What a `bool` field accepts.'
 class Pb2Message(Protocol):
     """An instance of a class from a `_pb2` module."""
     def SerializeToString(self) -> bytes:
@@ -116,6 +125,8 @@ class Builder:
         ...
     def __deepcopy__(self, memo: object) -> Self:
         ...
+BytesLike: TypeAlias = bytes | bytearray | memoryview
+'What a `bytes` field accepts.'
 @dataclass(frozen=True, repr=False)
 class Change:
     """One difference between two messages. It prints as `path: old -> new`."""
@@ -137,7 +148,10 @@ class Extension(Generic[Owner_contra, Read_co, Accepted_contra]):
     @property
     def descriptor(self) -> Any:
         """The extension's field descriptor."""
-T_co = TypeVar('T_co', covariant=True)
+FloatLike: TypeAlias = float | NumpyScalar[float]
+'What a `float` or `double` field accepts.'
+IntLike: TypeAlias = int | NumpyScalar[int]
+'What an integer field accepts.'
 class ListLike(Protocol[T_co]):
     """A list, a tuple or another sequence, but no `str`, `bytes`, set or mapping."""
     def __iter__(self) -> Iterator[T_co]:
@@ -240,10 +254,12 @@ def overlay(base: M, patch: M | str | os.PathLike[str]) -> M:
     Messages, maps and lists of named messages are overlaid; all else is replaced. In a
     file all that is written counts: zeros, `[]`, and `null`, which clears.
     """
-def override(m: M, assignments: Repeated[str]) -> M:
-    """`m` after each `PATH=VALUE`. `PATH+=VALUE` appends, and `null` clears.
+def override(m: M, assignments: Repeated[str] | Mapping[str, object]) -> M:
+    """`m` after each `PATH=VALUE`, or with the value that a mapping gives each path.
 
-    A string is the text as it stands, or JSON if it starts with `"`. All else is YAML.
+    In text, `PATH+=VALUE` appends and `null` clears. A string is the text as it stands,
+    or JSON if it starts with `"`, and all else is YAML. A mapping's values are checked
+    as a setter checks them.
     """
 def policy(cls: type[M], /) -> Callable[[Callable[[M], Iterable[Violation]]], Policy]:
     """Makes a `Policy` of a function that yields the `Violation`s of one `cls`.

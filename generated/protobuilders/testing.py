@@ -7,6 +7,7 @@ Turn it on in the top `conftest.py`: `pytest_plugins = ["generated.protobuilders
 
 from ._compare import diff
 from ._messages.message import Message
+from ._messages.printing import LIMIT
 
 __all__ = ["pytest_assertrepr_compare"]
 
@@ -22,4 +23,10 @@ def pytest_assertrepr_compare(op: str, left: object, right: object) -> list[str]
             "They mean the same, but differ in bytes, as an Any can.",
         ]
     count = f"{len(changes)} difference{'s' * (len(changes) > 1)}"
-    return [f"{name} == {name}: {count}, as left -> right", *map(str, changes)]
+    lines, size = [f"{name} == {name}: {count}, as left -> right"], 0
+    for shown, change in enumerate(changes):
+        if size > LIMIT:
+            return [*lines, f"<{len(changes) - shown:,} more differences>"]
+        lines.append(str(change))
+        size += len(lines[-1])
+    return lines

@@ -12,7 +12,16 @@ from builtins import type as type_
 from collections.abc import Callable, Mapping
 from typing import Literal, Self, TYPE_CHECKING, TypeAlias, final
 
-from ..protobuilders import Builder as BaseBuilder, Message, NumberArray, Repeated
+from ..protobuilders import (
+    BoolLike,
+    Builder as BaseBuilder,
+    BytesLike,
+    FloatLike,
+    IntLike,
+    Message,
+    NumberArray,
+    Repeated,
+)
 from ..protobuilders._messages import ops as _rt
 from ..protobuilders._messages.class_setup import attribute, bind, completes_builder
 
@@ -110,24 +119,27 @@ class AttrValue(Message):
             def s(self) -> tuple[bytes, ...]:
                 return _rt.read(self, 2)
 
-            def set_s(self, value: Repeated[bytes], /) -> Self:
+            def set_s(self, value: Repeated[BytesLike], /) -> Self:
                 """`repeated bytes s = 2;`"""
                 return _rt.set_value(self, 2, value)
 
-            def add_s(self, value: bytes, /) -> Self:
+            def add_s(self, value: BytesLike, /) -> Self:
                 return _rt.add(self, 2, value)
 
-            def add_all_s(self, values: Repeated[bytes], /) -> Self:
+            def add_all_s(self, values: Repeated[BytesLike], /) -> Self:
                 return _rt.add_all(self, 2, values)
 
-            def set_s_at(self, index: int, value: bytes, /) -> Self:
+            def set_s_at(self, index: IntLike, value: BytesLike, /) -> Self:
                 return _rt.set_at(self, 2, index, value)
 
-            def insert_s(self, index: int, value: bytes, /) -> Self:
+            def insert_s(self, index: IntLike, value: BytesLike, /) -> Self:
                 return _rt.insert(self, 2, index, value)
 
-            def remove_s(self, index: int, /) -> Self:
+            def remove_s(self, index: IntLike, /) -> Self:
                 return _rt.remove_at(self, 2, index)
+
+            def remove_s_if(self, predicate: Callable[[bytes], object], /) -> Self:
+                return _rt.remove_if(self, 2, predicate)
 
             def clear_s(self) -> Self:
                 return _rt.clear(self, "s")
@@ -136,24 +148,27 @@ class AttrValue(Message):
             def i(self) -> tuple[int, ...]:
                 return _rt.read(self, 3)
 
-            def set_i(self, value: Repeated[int] | NumberArray, /) -> Self:
+            def set_i(self, value: Repeated[IntLike] | NumberArray, /) -> Self:
                 """`repeated int64 i = 3;`"""
                 return _rt.set_value(self, 3, value)
 
-            def add_i(self, value: int, /) -> Self:
+            def add_i(self, value: IntLike, /) -> Self:
                 return _rt.add(self, 3, value)
 
-            def add_all_i(self, values: Repeated[int] | NumberArray, /) -> Self:
+            def add_all_i(self, values: Repeated[IntLike] | NumberArray, /) -> Self:
                 return _rt.add_all(self, 3, values)
 
-            def set_i_at(self, index: int, value: int, /) -> Self:
+            def set_i_at(self, index: IntLike, value: IntLike, /) -> Self:
                 return _rt.set_at(self, 3, index, value)
 
-            def insert_i(self, index: int, value: int, /) -> Self:
+            def insert_i(self, index: IntLike, value: IntLike, /) -> Self:
                 return _rt.insert(self, 3, index, value)
 
-            def remove_i(self, index: int, /) -> Self:
+            def remove_i(self, index: IntLike, /) -> Self:
                 return _rt.remove_at(self, 3, index)
+
+            def remove_i_if(self, predicate: Callable[[int], object], /) -> Self:
+                return _rt.remove_if(self, 3, predicate)
 
             def clear_i(self) -> Self:
                 return _rt.clear(self, "i")
@@ -162,24 +177,27 @@ class AttrValue(Message):
             def f(self) -> tuple[float, ...]:
                 return _rt.read(self, 4)
 
-            def set_f(self, value: Repeated[float] | NumberArray, /) -> Self:
+            def set_f(self, value: Repeated[FloatLike] | NumberArray, /) -> Self:
                 """`repeated float f = 4;`"""
                 return _rt.set_value(self, 4, value)
 
-            def add_f(self, value: float, /) -> Self:
+            def add_f(self, value: FloatLike, /) -> Self:
                 return _rt.add(self, 4, value)
 
-            def add_all_f(self, values: Repeated[float] | NumberArray, /) -> Self:
+            def add_all_f(self, values: Repeated[FloatLike] | NumberArray, /) -> Self:
                 return _rt.add_all(self, 4, values)
 
-            def set_f_at(self, index: int, value: float, /) -> Self:
+            def set_f_at(self, index: IntLike, value: FloatLike, /) -> Self:
                 return _rt.set_at(self, 4, index, value)
 
-            def insert_f(self, index: int, value: float, /) -> Self:
+            def insert_f(self, index: IntLike, value: FloatLike, /) -> Self:
                 return _rt.insert(self, 4, index, value)
 
-            def remove_f(self, index: int, /) -> Self:
+            def remove_f(self, index: IntLike, /) -> Self:
                 return _rt.remove_at(self, 4, index)
+
+            def remove_f_if(self, predicate: Callable[[float], object], /) -> Self:
+                return _rt.remove_if(self, 4, predicate)
 
             def clear_f(self) -> Self:
                 return _rt.clear(self, "f")
@@ -188,24 +206,27 @@ class AttrValue(Message):
             def b(self) -> tuple[bool, ...]:
                 return _rt.read(self, 5)
 
-            def set_b(self, value: Repeated[bool], /) -> Self:
+            def set_b(self, value: Repeated[BoolLike], /) -> Self:
                 """`repeated bool b = 5;`"""
                 return _rt.set_value(self, 5, value)
 
-            def add_b(self, value: bool, /) -> Self:
+            def add_b(self, value: BoolLike, /) -> Self:
                 return _rt.add(self, 5, value)
 
-            def add_all_b(self, values: Repeated[bool], /) -> Self:
+            def add_all_b(self, values: Repeated[BoolLike], /) -> Self:
                 return _rt.add_all(self, 5, values)
 
-            def set_b_at(self, index: int, value: bool, /) -> Self:
+            def set_b_at(self, index: IntLike, value: BoolLike, /) -> Self:
                 return _rt.set_at(self, 5, index, value)
 
-            def insert_b(self, index: int, value: bool, /) -> Self:
+            def insert_b(self, index: IntLike, value: BoolLike, /) -> Self:
                 return _rt.insert(self, 5, index, value)
 
-            def remove_b(self, index: int, /) -> Self:
+            def remove_b(self, index: IntLike, /) -> Self:
                 return _rt.remove_at(self, 5, index)
+
+            def remove_b_if(self, predicate: Callable[[bool], object], /) -> Self:
+                return _rt.remove_if(self, 5, predicate)
 
             def clear_b(self) -> Self:
                 return _rt.clear(self, "b")
@@ -224,14 +245,19 @@ class AttrValue(Message):
             def add_all_type(self, values: Repeated[DataType], /) -> Self:
                 return _rt.add_all(self, 6, values)
 
-            def set_type_at(self, index: int, value: DataType, /) -> Self:
+            def set_type_at(self, index: IntLike, value: DataType, /) -> Self:
                 return _rt.set_at(self, 6, index, value)
 
-            def insert_type(self, index: int, value: DataType, /) -> Self:
+            def insert_type(self, index: IntLike, value: DataType, /) -> Self:
                 return _rt.insert(self, 6, index, value)
 
-            def remove_type(self, index: int, /) -> Self:
+            def remove_type(self, index: IntLike, /) -> Self:
                 return _rt.remove_at(self, 6, index)
+
+            def remove_type_if(
+                self, predicate: Callable[[DataType], object], /
+            ) -> Self:
+                return _rt.remove_if(self, 6, predicate)
 
             def clear_type(self) -> Self:
                 return _rt.clear(self, "type")
@@ -253,31 +279,39 @@ class AttrValue(Message):
                 return _rt.add_all(self, 7, values)
 
             def set_shape_at(
-                self, index: int, value: TensorShapeProtoOrBuilder, /
+                self, index: IntLike, value: TensorShapeProtoOrBuilder, /
             ) -> Self:
                 return _rt.set_at(self, 7, index, value)
 
             def insert_shape(
-                self, index: int, value: TensorShapeProtoOrBuilder, /
+                self, index: IntLike, value: TensorShapeProtoOrBuilder, /
             ) -> Self:
                 return _rt.insert(self, 7, index, value)
 
-            def remove_shape(self, index: int, /) -> Self:
+            def remove_shape(self, index: IntLike, /) -> Self:
                 return _rt.remove_at(self, 7, index)
 
             def add_shape_builder(self) -> TensorShapeProto.Builder:
                 return _rt.sub_builder(self, 7)
 
-            def shape_builder(self, index: int, /) -> TensorShapeProto.Builder:
+            def shape_builder(self, index: IntLike, /) -> TensorShapeProto.Builder:
                 return _rt.sub_builder(self, 7, index)
 
             def edit_shape(
                 self,
-                index: int,
+                index: IntLike,
                 fn: Callable[[TensorShapeProto.Builder], BaseBuilder | None],
                 /,
             ) -> Self:
                 return _rt.edit_at(self, 7, index, fn)
+
+            def shape_builders(self) -> tuple[TensorShapeProto.Builder, ...]:
+                return _rt.sub_builders(self, 7)
+
+            def remove_shape_if(
+                self, predicate: Callable[[TensorShapeProto], object], /
+            ) -> Self:
+                return _rt.remove_if(self, 7, predicate)
 
             def clear_shape(self) -> Self:
                 return _rt.clear(self, "shape")
@@ -296,28 +330,40 @@ class AttrValue(Message):
             def add_all_tensor(self, values: Repeated[TensorProtoOrBuilder], /) -> Self:
                 return _rt.add_all(self, 8, values)
 
-            def set_tensor_at(self, index: int, value: TensorProtoOrBuilder, /) -> Self:
+            def set_tensor_at(
+                self, index: IntLike, value: TensorProtoOrBuilder, /
+            ) -> Self:
                 return _rt.set_at(self, 8, index, value)
 
-            def insert_tensor(self, index: int, value: TensorProtoOrBuilder, /) -> Self:
+            def insert_tensor(
+                self, index: IntLike, value: TensorProtoOrBuilder, /
+            ) -> Self:
                 return _rt.insert(self, 8, index, value)
 
-            def remove_tensor(self, index: int, /) -> Self:
+            def remove_tensor(self, index: IntLike, /) -> Self:
                 return _rt.remove_at(self, 8, index)
 
             def add_tensor_builder(self) -> TensorProto.Builder:
                 return _rt.sub_builder(self, 8)
 
-            def tensor_builder(self, index: int, /) -> TensorProto.Builder:
+            def tensor_builder(self, index: IntLike, /) -> TensorProto.Builder:
                 return _rt.sub_builder(self, 8, index)
 
             def edit_tensor(
                 self,
-                index: int,
+                index: IntLike,
                 fn: Callable[[TensorProto.Builder], BaseBuilder | None],
                 /,
             ) -> Self:
                 return _rt.edit_at(self, 8, index, fn)
+
+            def tensor_builders(self) -> tuple[TensorProto.Builder, ...]:
+                return _rt.sub_builders(self, 8)
+
+            def remove_tensor_if(
+                self, predicate: Callable[[TensorProto], object], /
+            ) -> Self:
+                return _rt.remove_if(self, 8, predicate)
 
             def clear_tensor(self) -> Self:
                 return _rt.clear(self, "tensor")
@@ -336,28 +382,40 @@ class AttrValue(Message):
             def add_all_func(self, values: Repeated[NameAttrListOrBuilder], /) -> Self:
                 return _rt.add_all(self, 9, values)
 
-            def set_func_at(self, index: int, value: NameAttrListOrBuilder, /) -> Self:
+            def set_func_at(
+                self, index: IntLike, value: NameAttrListOrBuilder, /
+            ) -> Self:
                 return _rt.set_at(self, 9, index, value)
 
-            def insert_func(self, index: int, value: NameAttrListOrBuilder, /) -> Self:
+            def insert_func(
+                self, index: IntLike, value: NameAttrListOrBuilder, /
+            ) -> Self:
                 return _rt.insert(self, 9, index, value)
 
-            def remove_func(self, index: int, /) -> Self:
+            def remove_func(self, index: IntLike, /) -> Self:
                 return _rt.remove_at(self, 9, index)
 
             def add_func_builder(self) -> NameAttrList.Builder:
                 return _rt.sub_builder(self, 9)
 
-            def func_builder(self, index: int, /) -> NameAttrList.Builder:
+            def func_builder(self, index: IntLike, /) -> NameAttrList.Builder:
                 return _rt.sub_builder(self, 9, index)
 
             def edit_func(
                 self,
-                index: int,
+                index: IntLike,
                 fn: Callable[[NameAttrList.Builder], BaseBuilder | None],
                 /,
             ) -> Self:
                 return _rt.edit_at(self, 9, index, fn)
+
+            def func_builders(self) -> tuple[NameAttrList.Builder, ...]:
+                return _rt.sub_builders(self, 9)
+
+            def remove_func_if(
+                self, predicate: Callable[[NameAttrList], object], /
+            ) -> Self:
+                return _rt.remove_if(self, 9, predicate)
 
             def clear_func(self) -> Self:
                 return _rt.clear(self, "func")
@@ -518,28 +576,28 @@ class AttrValue(Message):
     class Builder(BaseBuilder):
         __slots__ = ()
 
-        def set_s(self, value: bytes | None, /) -> Self:
+        def set_s(self, value: BytesLike | None, /) -> Self:
             """`bytes s = 2;`"""
             return _rt.set_value(self, 2, value)
 
         def clear_s(self) -> Self:
             return _rt.clear(self, "s")
 
-        def set_i(self, value: int | None, /) -> Self:
+        def set_i(self, value: IntLike | None, /) -> Self:
             """`int64 i = 3;`"""
             return _rt.set_value(self, 3, value)
 
         def clear_i(self) -> Self:
             return _rt.clear(self, "i")
 
-        def set_f(self, value: float | None, /) -> Self:
+        def set_f(self, value: FloatLike | None, /) -> Self:
             """`float f = 4;`"""
             return _rt.set_value(self, 4, value)
 
         def clear_f(self) -> Self:
             return _rt.clear(self, "f")
 
-        def set_b(self, value: bool | None, /) -> Self:
+        def set_b(self, value: BoolLike | None, /) -> Self:
             """`bool b = 5;`"""
             return _rt.set_value(self, 5, value)
 
@@ -687,6 +745,8 @@ class NameAttrList(Message):
             """`string name = 1;`"""
             if type_(value) is not str or not value.isascii():
                 return _rt.set_value(self, 1, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.name = value
             return self
 

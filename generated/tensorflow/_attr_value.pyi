@@ -6,7 +6,16 @@
 from collections.abc import Callable, Mapping
 from typing import Final, Literal, Self, TypeAlias, final
 
-from ..protobuilders import Builder as BaseBuilder, Message, NumberArray, Repeated
+from ..protobuilders import (
+    BoolLike,
+    Builder as BaseBuilder,
+    BytesLike,
+    FloatLike,
+    IntLike,
+    Message,
+    NumberArray,
+    Repeated,
+)
 from ._tensor import TensorProto, TensorProtoOrBuilder
 from ._tensor_shape import TensorShapeProto, TensorShapeProtoOrBuilder
 from ._types import DataType
@@ -67,10 +76,10 @@ class AttrValue(Message):
             self,
             /,
             *,
-            s: Repeated[bytes] = ...,
-            i: Repeated[int] | NumberArray = ...,
-            f: Repeated[float] | NumberArray = ...,
-            b: Repeated[bool] = ...,
+            s: Repeated[BytesLike] = ...,
+            i: Repeated[IntLike] | NumberArray = ...,
+            f: Repeated[FloatLike] | NumberArray = ...,
+            b: Repeated[BoolLike] = ...,
             type: Repeated[DataType] = ...,
             shape: Repeated[TensorShapeProtoOrBuilder] = ...,
             tensor: Repeated[TensorProtoOrBuilder] = ...,
@@ -82,10 +91,10 @@ class AttrValue(Message):
             self,
             /,
             *,
-            s: Repeated[bytes] = ...,
-            i: Repeated[int] | NumberArray = ...,
-            f: Repeated[float] | NumberArray = ...,
-            b: Repeated[bool] = ...,
+            s: Repeated[BytesLike] = ...,
+            i: Repeated[IntLike] | NumberArray = ...,
+            f: Repeated[FloatLike] | NumberArray = ...,
+            b: Repeated[BoolLike] = ...,
             type: Repeated[DataType] = ...,
             shape: Repeated[TensorShapeProtoOrBuilder] = ...,
             tensor: Repeated[TensorProtoOrBuilder] = ...,
@@ -178,7 +187,7 @@ class AttrValue(Message):
             def s(self) -> tuple[bytes, ...]:
                 """`repeated bytes s = 2;`"""
 
-            def set_s(self, value: Repeated[bytes], /) -> Self:
+            def set_s(self, value: Repeated[BytesLike], /) -> Self:
                 """Replaces all of `s`.
 
                 Strings, as bytes.
@@ -186,7 +195,7 @@ class AttrValue(Message):
                 `repeated bytes s = 2;`
                 """
 
-            def add_s(self, value: bytes, /) -> Self:
+            def add_s(self, value: BytesLike, /) -> Self:
                 """Appends to `s`.
 
                 Strings, as bytes.
@@ -194,7 +203,7 @@ class AttrValue(Message):
                 `repeated bytes s = 2;`
                 """
 
-            def add_all_s(self, values: Repeated[bytes], /) -> Self:
+            def add_all_s(self, values: Repeated[BytesLike], /) -> Self:
                 """Extends `s`.
 
                 Strings, as bytes.
@@ -202,7 +211,7 @@ class AttrValue(Message):
                 `repeated bytes s = 2;`
                 """
 
-            def set_s_at(self, index: int, value: bytes, /) -> Self:
+            def set_s_at(self, index: IntLike, value: BytesLike, /) -> Self:
                 """Replaces one element of `s`.
 
                 Strings, as bytes.
@@ -210,7 +219,7 @@ class AttrValue(Message):
                 `repeated bytes s = 2;`
                 """
 
-            def insert_s(self, index: int, value: bytes, /) -> Self:
+            def insert_s(self, index: IntLike, value: BytesLike, /) -> Self:
                 """Inserts into `s` before `index`.
 
                 Strings, as bytes.
@@ -218,8 +227,11 @@ class AttrValue(Message):
                 `repeated bytes s = 2;`
                 """
 
-            def remove_s(self, index: int, /) -> Self:
+            def remove_s(self, index: IntLike, /) -> Self:
                 """Removes one element of `s`."""
+
+            def remove_s_if(self, predicate: Callable[[bytes], object], /) -> Self:
+                """Removes each element of `s` for which `predicate` is true."""
 
             def clear_s(self) -> Self:
                 """Unsets `s`."""
@@ -228,7 +240,7 @@ class AttrValue(Message):
             def i(self) -> tuple[int, ...]:
                 """`repeated int64 i = 3;`"""
 
-            def set_i(self, value: Repeated[int] | NumberArray, /) -> Self:
+            def set_i(self, value: Repeated[IntLike] | NumberArray, /) -> Self:
                 """Replaces all of `i`.
 
                 Integers.
@@ -236,7 +248,7 @@ class AttrValue(Message):
                 `repeated int64 i = 3;`
                 """
 
-            def add_i(self, value: int, /) -> Self:
+            def add_i(self, value: IntLike, /) -> Self:
                 """Appends to `i`.
 
                 Integers.
@@ -244,7 +256,7 @@ class AttrValue(Message):
                 `repeated int64 i = 3;`
                 """
 
-            def add_all_i(self, values: Repeated[int] | NumberArray, /) -> Self:
+            def add_all_i(self, values: Repeated[IntLike] | NumberArray, /) -> Self:
                 """Extends `i`.
 
                 Integers.
@@ -252,7 +264,7 @@ class AttrValue(Message):
                 `repeated int64 i = 3;`
                 """
 
-            def set_i_at(self, index: int, value: int, /) -> Self:
+            def set_i_at(self, index: IntLike, value: IntLike, /) -> Self:
                 """Replaces one element of `i`.
 
                 Integers.
@@ -260,7 +272,7 @@ class AttrValue(Message):
                 `repeated int64 i = 3;`
                 """
 
-            def insert_i(self, index: int, value: int, /) -> Self:
+            def insert_i(self, index: IntLike, value: IntLike, /) -> Self:
                 """Inserts into `i` before `index`.
 
                 Integers.
@@ -268,8 +280,11 @@ class AttrValue(Message):
                 `repeated int64 i = 3;`
                 """
 
-            def remove_i(self, index: int, /) -> Self:
+            def remove_i(self, index: IntLike, /) -> Self:
                 """Removes one element of `i`."""
+
+            def remove_i_if(self, predicate: Callable[[int], object], /) -> Self:
+                """Removes each element of `i` for which `predicate` is true."""
 
             def clear_i(self) -> Self:
                 """Unsets `i`."""
@@ -278,7 +293,7 @@ class AttrValue(Message):
             def f(self) -> tuple[float, ...]:
                 """`repeated float f = 4;`"""
 
-            def set_f(self, value: Repeated[float] | NumberArray, /) -> Self:
+            def set_f(self, value: Repeated[FloatLike] | NumberArray, /) -> Self:
                 """Replaces all of `f`.
 
                 Floating-point numbers.
@@ -286,7 +301,7 @@ class AttrValue(Message):
                 `repeated float f = 4;`
                 """
 
-            def add_f(self, value: float, /) -> Self:
+            def add_f(self, value: FloatLike, /) -> Self:
                 """Appends to `f`.
 
                 Floating-point numbers.
@@ -294,7 +309,7 @@ class AttrValue(Message):
                 `repeated float f = 4;`
                 """
 
-            def add_all_f(self, values: Repeated[float] | NumberArray, /) -> Self:
+            def add_all_f(self, values: Repeated[FloatLike] | NumberArray, /) -> Self:
                 """Extends `f`.
 
                 Floating-point numbers.
@@ -302,7 +317,7 @@ class AttrValue(Message):
                 `repeated float f = 4;`
                 """
 
-            def set_f_at(self, index: int, value: float, /) -> Self:
+            def set_f_at(self, index: IntLike, value: FloatLike, /) -> Self:
                 """Replaces one element of `f`.
 
                 Floating-point numbers.
@@ -310,7 +325,7 @@ class AttrValue(Message):
                 `repeated float f = 4;`
                 """
 
-            def insert_f(self, index: int, value: float, /) -> Self:
+            def insert_f(self, index: IntLike, value: FloatLike, /) -> Self:
                 """Inserts into `f` before `index`.
 
                 Floating-point numbers.
@@ -318,8 +333,11 @@ class AttrValue(Message):
                 `repeated float f = 4;`
                 """
 
-            def remove_f(self, index: int, /) -> Self:
+            def remove_f(self, index: IntLike, /) -> Self:
                 """Removes one element of `f`."""
+
+            def remove_f_if(self, predicate: Callable[[float], object], /) -> Self:
+                """Removes each element of `f` for which `predicate` is true."""
 
             def clear_f(self) -> Self:
                 """Unsets `f`."""
@@ -328,7 +346,7 @@ class AttrValue(Message):
             def b(self) -> tuple[bool, ...]:
                 """`repeated bool b = 5;`"""
 
-            def set_b(self, value: Repeated[bool], /) -> Self:
+            def set_b(self, value: Repeated[BoolLike], /) -> Self:
                 """Replaces all of `b`.
 
                 Booleans.
@@ -336,7 +354,7 @@ class AttrValue(Message):
                 `repeated bool b = 5;`
                 """
 
-            def add_b(self, value: bool, /) -> Self:
+            def add_b(self, value: BoolLike, /) -> Self:
                 """Appends to `b`.
 
                 Booleans.
@@ -344,7 +362,7 @@ class AttrValue(Message):
                 `repeated bool b = 5;`
                 """
 
-            def add_all_b(self, values: Repeated[bool], /) -> Self:
+            def add_all_b(self, values: Repeated[BoolLike], /) -> Self:
                 """Extends `b`.
 
                 Booleans.
@@ -352,7 +370,7 @@ class AttrValue(Message):
                 `repeated bool b = 5;`
                 """
 
-            def set_b_at(self, index: int, value: bool, /) -> Self:
+            def set_b_at(self, index: IntLike, value: BoolLike, /) -> Self:
                 """Replaces one element of `b`.
 
                 Booleans.
@@ -360,7 +378,7 @@ class AttrValue(Message):
                 `repeated bool b = 5;`
                 """
 
-            def insert_b(self, index: int, value: bool, /) -> Self:
+            def insert_b(self, index: IntLike, value: BoolLike, /) -> Self:
                 """Inserts into `b` before `index`.
 
                 Booleans.
@@ -368,8 +386,11 @@ class AttrValue(Message):
                 `repeated bool b = 5;`
                 """
 
-            def remove_b(self, index: int, /) -> Self:
+            def remove_b(self, index: IntLike, /) -> Self:
                 """Removes one element of `b`."""
+
+            def remove_b_if(self, predicate: Callable[[bool], object], /) -> Self:
+                """Removes each element of `b` for which `predicate` is true."""
 
             def clear_b(self) -> Self:
                 """Unsets `b`."""
@@ -402,7 +423,7 @@ class AttrValue(Message):
                 `repeated DataType type = 6;`
                 """
 
-            def set_type_at(self, index: int, value: DataType, /) -> Self:
+            def set_type_at(self, index: IntLike, value: DataType, /) -> Self:
                 """Replaces one element of `type`.
 
                 Tensor element types.
@@ -410,7 +431,7 @@ class AttrValue(Message):
                 `repeated DataType type = 6;`
                 """
 
-            def insert_type(self, index: int, value: DataType, /) -> Self:
+            def insert_type(self, index: IntLike, value: DataType, /) -> Self:
                 """Inserts into `type` before `index`.
 
                 Tensor element types.
@@ -418,8 +439,13 @@ class AttrValue(Message):
                 `repeated DataType type = 6;`
                 """
 
-            def remove_type(self, index: int, /) -> Self:
+            def remove_type(self, index: IntLike, /) -> Self:
                 """Removes one element of `type`."""
+
+            def remove_type_if(
+                self, predicate: Callable[[DataType], object], /
+            ) -> Self:
+                """Removes each element of `type` for which `predicate` is true."""
 
             def clear_type(self) -> Self:
                 """Unsets `type`."""
@@ -455,7 +481,7 @@ class AttrValue(Message):
                 """
 
             def set_shape_at(
-                self, index: int, value: TensorShapeProtoOrBuilder, /
+                self, index: IntLike, value: TensorShapeProtoOrBuilder, /
             ) -> Self:
                 """Replaces one element of `shape`.
 
@@ -465,7 +491,7 @@ class AttrValue(Message):
                 """
 
             def insert_shape(
-                self, index: int, value: TensorShapeProtoOrBuilder, /
+                self, index: IntLike, value: TensorShapeProtoOrBuilder, /
             ) -> Self:
                 """Inserts into `shape` before `index`.
 
@@ -474,18 +500,18 @@ class AttrValue(Message):
                 `repeated TensorShapeProto shape = 7;`
                 """
 
-            def remove_shape(self, index: int, /) -> Self:
+            def remove_shape(self, index: IntLike, /) -> Self:
                 """Removes one element of `shape`."""
 
             def add_shape_builder(self) -> TensorShapeProto.Builder:
                 """Appends an empty element to `shape` and returns its live builder."""
 
-            def shape_builder(self, index: int, /) -> TensorShapeProto.Builder:
+            def shape_builder(self, index: IntLike, /) -> TensorShapeProto.Builder:
                 """The live builder of one element of `shape`."""
 
             def edit_shape(
                 self,
-                index: int,
+                index: IntLike,
                 fn: Callable[[TensorShapeProto.Builder], BaseBuilder | None],
                 /,
             ) -> Self:
@@ -495,6 +521,14 @@ class AttrValue(Message):
 
                 `repeated TensorShapeProto shape = 7;`
                 """
+
+            def shape_builders(self) -> tuple[TensorShapeProto.Builder, ...]:
+                """The live builders of all elements of `shape`."""
+
+            def remove_shape_if(
+                self, predicate: Callable[[TensorShapeProto], object], /
+            ) -> Self:
+                """Removes each element of `shape` for which `predicate` is true."""
 
             def clear_shape(self) -> Self:
                 """Unsets `shape`."""
@@ -527,7 +561,9 @@ class AttrValue(Message):
                 `repeated TensorProto tensor = 8;`
                 """
 
-            def set_tensor_at(self, index: int, value: TensorProtoOrBuilder, /) -> Self:
+            def set_tensor_at(
+                self, index: IntLike, value: TensorProtoOrBuilder, /
+            ) -> Self:
                 """Replaces one element of `tensor`.
 
                 Constant tensors.
@@ -535,7 +571,9 @@ class AttrValue(Message):
                 `repeated TensorProto tensor = 8;`
                 """
 
-            def insert_tensor(self, index: int, value: TensorProtoOrBuilder, /) -> Self:
+            def insert_tensor(
+                self, index: IntLike, value: TensorProtoOrBuilder, /
+            ) -> Self:
                 """Inserts into `tensor` before `index`.
 
                 Constant tensors.
@@ -543,18 +581,18 @@ class AttrValue(Message):
                 `repeated TensorProto tensor = 8;`
                 """
 
-            def remove_tensor(self, index: int, /) -> Self:
+            def remove_tensor(self, index: IntLike, /) -> Self:
                 """Removes one element of `tensor`."""
 
             def add_tensor_builder(self) -> TensorProto.Builder:
                 """Appends an empty element to `tensor` and returns its live builder."""
 
-            def tensor_builder(self, index: int, /) -> TensorProto.Builder:
+            def tensor_builder(self, index: IntLike, /) -> TensorProto.Builder:
                 """The live builder of one element of `tensor`."""
 
             def edit_tensor(
                 self,
-                index: int,
+                index: IntLike,
                 fn: Callable[[TensorProto.Builder], BaseBuilder | None],
                 /,
             ) -> Self:
@@ -564,6 +602,14 @@ class AttrValue(Message):
 
                 `repeated TensorProto tensor = 8;`
                 """
+
+            def tensor_builders(self) -> tuple[TensorProto.Builder, ...]:
+                """The live builders of all elements of `tensor`."""
+
+            def remove_tensor_if(
+                self, predicate: Callable[[TensorProto], object], /
+            ) -> Self:
+                """Removes each element of `tensor` for which `predicate` is true."""
 
             def clear_tensor(self) -> Self:
                 """Unsets `tensor`."""
@@ -596,7 +642,9 @@ class AttrValue(Message):
                 `repeated NameAttrList func = 9;`
                 """
 
-            def set_func_at(self, index: int, value: NameAttrListOrBuilder, /) -> Self:
+            def set_func_at(
+                self, index: IntLike, value: NameAttrListOrBuilder, /
+            ) -> Self:
                 """Replaces one element of `func`.
 
                 Functions, each with its attributes.
@@ -604,7 +652,9 @@ class AttrValue(Message):
                 `repeated NameAttrList func = 9;`
                 """
 
-            def insert_func(self, index: int, value: NameAttrListOrBuilder, /) -> Self:
+            def insert_func(
+                self, index: IntLike, value: NameAttrListOrBuilder, /
+            ) -> Self:
                 """Inserts into `func` before `index`.
 
                 Functions, each with its attributes.
@@ -612,18 +662,18 @@ class AttrValue(Message):
                 `repeated NameAttrList func = 9;`
                 """
 
-            def remove_func(self, index: int, /) -> Self:
+            def remove_func(self, index: IntLike, /) -> Self:
                 """Removes one element of `func`."""
 
             def add_func_builder(self) -> NameAttrList.Builder:
                 """Appends an empty element to `func` and returns its live builder."""
 
-            def func_builder(self, index: int, /) -> NameAttrList.Builder:
+            def func_builder(self, index: IntLike, /) -> NameAttrList.Builder:
                 """The live builder of one element of `func`."""
 
             def edit_func(
                 self,
-                index: int,
+                index: IntLike,
                 fn: Callable[[NameAttrList.Builder], BaseBuilder | None],
                 /,
             ) -> Self:
@@ -634,6 +684,14 @@ class AttrValue(Message):
                 `repeated NameAttrList func = 9;`
                 """
 
+            def func_builders(self) -> tuple[NameAttrList.Builder, ...]:
+                """The live builders of all elements of `func`."""
+
+            def remove_func_if(
+                self, predicate: Callable[[NameAttrList], object], /
+            ) -> Self:
+                """Removes each element of `func` for which `predicate` is true."""
+
             def clear_func(self) -> Self:
                 """Unsets `func`."""
 
@@ -643,10 +701,10 @@ class AttrValue(Message):
         self,
         /,
         *,
-        s: bytes | None = ...,
-        i: int | None = ...,
-        f: float | None = ...,
-        b: bool | None = ...,
+        s: BytesLike | None = ...,
+        i: IntLike | None = ...,
+        f: FloatLike | None = ...,
+        b: BoolLike | None = ...,
         type: DataType | None = ...,
         shape: TensorShapeProtoOrBuilder | None = ...,
         tensor: TensorProtoOrBuilder | None = ...,
@@ -660,10 +718,10 @@ class AttrValue(Message):
         self,
         /,
         *,
-        s: bytes | None = ...,
-        i: int | None = ...,
-        f: float | None = ...,
-        b: bool | None = ...,
+        s: BytesLike | None = ...,
+        i: IntLike | None = ...,
+        f: FloatLike | None = ...,
+        b: BoolLike | None = ...,
         type: DataType | None = ...,
         shape: TensorShapeProtoOrBuilder | None = ...,
         tensor: TensorProtoOrBuilder | None = ...,
@@ -884,7 +942,7 @@ class AttrValue(Message):
         def s_or_none(self) -> bytes | None:
             """`s`, or `None` if it is unset."""
 
-        def set_s(self, value: bytes | None, /) -> Self:
+        def set_s(self, value: BytesLike | None, /) -> Self:
             """Sets `s`.
 
             A string, as bytes.
@@ -906,7 +964,7 @@ class AttrValue(Message):
         def i_or_none(self) -> int | None:
             """`i`, or `None` if it is unset."""
 
-        def set_i(self, value: int | None, /) -> Self:
+        def set_i(self, value: IntLike | None, /) -> Self:
             """Sets `i`.
 
             An integer.
@@ -928,7 +986,7 @@ class AttrValue(Message):
         def f_or_none(self) -> float | None:
             """`f`, or `None` if it is unset."""
 
-        def set_f(self, value: float | None, /) -> Self:
+        def set_f(self, value: FloatLike | None, /) -> Self:
             """Sets `f`.
 
             A floating-point number.
@@ -950,7 +1008,7 @@ class AttrValue(Message):
         def b_or_none(self) -> bool | None:
             """`b`, or `None` if it is unset."""
 
-        def set_b(self, value: bool | None, /) -> Self:
+        def set_b(self, value: BoolLike | None, /) -> Self:
             """Sets `b`.
 
             A boolean.

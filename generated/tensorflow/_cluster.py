@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Self, TypeAlias, final
 
-from ..protobuilders import Builder as BaseBuilder, Message, Repeated
+from ..protobuilders import Builder as BaseBuilder, IntLike, Message, Repeated
 from ..protobuilders._messages import ops as _rt
 from ..protobuilders._messages.class_setup import attribute, bind, completes_builder
 
@@ -47,6 +47,8 @@ class JobDef(Message):
             """`string name = 1;`"""
             if type(value) is not str or not value.isascii():
                 return _rt.set_value(self, 1, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.name = value
             return self
 
@@ -61,13 +63,13 @@ class JobDef(Message):
             """`map<int32, string> tasks = 2;`"""
             return _rt.set_value(self, 2, value)
 
-        def put_tasks(self, key: int, value: str, /) -> Self:
+        def put_tasks(self, key: IntLike, value: str, /) -> Self:
             return _rt.put(self, 2, key, value)
 
         def put_all_tasks(self, mapping: Mapping[int, str], /) -> Self:
             return _rt.put_all(self, 2, mapping)
 
-        def remove_tasks(self, key: int, /) -> Self:
+        def remove_tasks(self, key: IntLike, /) -> Self:
             return _rt.remove_key(self, 2, key)
 
         def clear_tasks(self) -> Self:
@@ -112,25 +114,31 @@ class ClusterDef(Message):
         def add_all_job(self, values: Repeated[JobDefOrBuilder], /) -> Self:
             return _rt.add_all(self, 1, values)
 
-        def set_job_at(self, index: int, value: JobDefOrBuilder, /) -> Self:
+        def set_job_at(self, index: IntLike, value: JobDefOrBuilder, /) -> Self:
             return _rt.set_at(self, 1, index, value)
 
-        def insert_job(self, index: int, value: JobDefOrBuilder, /) -> Self:
+        def insert_job(self, index: IntLike, value: JobDefOrBuilder, /) -> Self:
             return _rt.insert(self, 1, index, value)
 
-        def remove_job(self, index: int, /) -> Self:
+        def remove_job(self, index: IntLike, /) -> Self:
             return _rt.remove_at(self, 1, index)
 
         def add_job_builder(self) -> JobDef.Builder:
             return _rt.sub_builder(self, 1)
 
-        def job_builder(self, index: int, /) -> JobDef.Builder:
+        def job_builder(self, index: IntLike, /) -> JobDef.Builder:
             return _rt.sub_builder(self, 1, index)
 
         def edit_job(
-            self, index: int, fn: Callable[[JobDef.Builder], BaseBuilder | None], /
+            self, index: IntLike, fn: Callable[[JobDef.Builder], BaseBuilder | None], /
         ) -> Self:
             return _rt.edit_at(self, 1, index, fn)
+
+        def job_builders(self) -> tuple[JobDef.Builder, ...]:
+            return _rt.sub_builders(self, 1)
+
+        def remove_job_if(self, predicate: Callable[[JobDef], object], /) -> Self:
+            return _rt.remove_if(self, 1, predicate)
 
         def clear_job(self) -> Self:
             return _rt.clear(self, "job")

@@ -6,7 +6,7 @@
 from collections.abc import Callable, Mapping
 from typing import Final, Self, TypeAlias, final
 
-from ..protobuilders import Builder as BaseBuilder, Message, Repeated
+from ..protobuilders import Builder as BaseBuilder, IntLike, Message, Repeated
 
 @final
 class JobDef(Message):
@@ -92,7 +92,7 @@ class JobDef(Message):
             `map<int32, string> tasks = 2;`
             """
 
-        def put_tasks(self, key: int, value: str, /) -> Self:
+        def put_tasks(self, key: IntLike, value: str, /) -> Self:
             """Adds or replaces one entry of `tasks`.
 
             Each process's "host:port" address, by task index. Indices may have gaps.
@@ -108,7 +108,7 @@ class JobDef(Message):
             `map<int32, string> tasks = 2;`
             """
 
-        def remove_tasks(self, key: int, /) -> Self:
+        def remove_tasks(self, key: IntLike, /) -> Self:
             """Removes an entry of `tasks`, if it is there."""
 
         def clear_tasks(self) -> Self:
@@ -191,7 +191,7 @@ class ClusterDef(Message):
             `repeated JobDef job = 1;`
             """
 
-        def set_job_at(self, index: int, value: JobDefOrBuilder, /) -> Self:
+        def set_job_at(self, index: IntLike, value: JobDefOrBuilder, /) -> Self:
             """Replaces one element of `job`.
 
             One entry for each role.
@@ -199,7 +199,7 @@ class ClusterDef(Message):
             `repeated JobDef job = 1;`
             """
 
-        def insert_job(self, index: int, value: JobDefOrBuilder, /) -> Self:
+        def insert_job(self, index: IntLike, value: JobDefOrBuilder, /) -> Self:
             """Inserts into `job` before `index`.
 
             One entry for each role.
@@ -207,17 +207,17 @@ class ClusterDef(Message):
             `repeated JobDef job = 1;`
             """
 
-        def remove_job(self, index: int, /) -> Self:
+        def remove_job(self, index: IntLike, /) -> Self:
             """Removes one element of `job`."""
 
         def add_job_builder(self) -> JobDef.Builder:
             """Appends an empty element to `job` and returns its live builder."""
 
-        def job_builder(self, index: int, /) -> JobDef.Builder:
+        def job_builder(self, index: IntLike, /) -> JobDef.Builder:
             """The live builder of one element of `job`."""
 
         def edit_job(
-            self, index: int, fn: Callable[[JobDef.Builder], BaseBuilder | None], /
+            self, index: IntLike, fn: Callable[[JobDef.Builder], BaseBuilder | None], /
         ) -> Self:
             """Calls `fn` with the builder of one element of `job`.
 
@@ -225,6 +225,12 @@ class ClusterDef(Message):
 
             `repeated JobDef job = 1;`
             """
+
+        def job_builders(self) -> tuple[JobDef.Builder, ...]:
+            """The live builders of all elements of `job`."""
+
+        def remove_job_if(self, predicate: Callable[[JobDef], object], /) -> Self:
+            """Removes each element of `job` for which `predicate` is true."""
 
         def clear_job(self) -> Self:
             """Unsets `job`."""

@@ -11,7 +11,15 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Self, TYPE_CHECKING, TypeAlias, final
 
-from ..protobuilders import Builder as BaseBuilder, Message, NumberArray, Repeated
+from ..protobuilders import (
+    BoolLike,
+    Builder as BaseBuilder,
+    FloatLike,
+    IntLike,
+    Message,
+    NumberArray,
+    Repeated,
+)
 from ..protobuilders._messages import ops as _rt
 from ..protobuilders._messages.class_setup import attribute, bind, completes_builder
 from ..protobuilders._messages.enums import OpenEnum
@@ -117,27 +125,36 @@ class GPUOptions(Message):
                     return _rt.read(self, 1)
 
                 def set_memory_limit_mb(
-                    self, value: Repeated[float] | NumberArray, /
+                    self, value: Repeated[FloatLike] | NumberArray, /
                 ) -> Self:
                     """`repeated float memory_limit_mb = 1;`"""
                     return _rt.set_value(self, 1, value)
 
-                def add_memory_limit_mb(self, value: float, /) -> Self:
+                def add_memory_limit_mb(self, value: FloatLike, /) -> Self:
                     return _rt.add(self, 1, value)
 
                 def add_all_memory_limit_mb(
-                    self, values: Repeated[float] | NumberArray, /
+                    self, values: Repeated[FloatLike] | NumberArray, /
                 ) -> Self:
                     return _rt.add_all(self, 1, values)
 
-                def set_memory_limit_mb_at(self, index: int, value: float, /) -> Self:
+                def set_memory_limit_mb_at(
+                    self, index: IntLike, value: FloatLike, /
+                ) -> Self:
                     return _rt.set_at(self, 1, index, value)
 
-                def insert_memory_limit_mb(self, index: int, value: float, /) -> Self:
+                def insert_memory_limit_mb(
+                    self, index: IntLike, value: FloatLike, /
+                ) -> Self:
                     return _rt.insert(self, 1, index, value)
 
-                def remove_memory_limit_mb(self, index: int, /) -> Self:
+                def remove_memory_limit_mb(self, index: IntLike, /) -> Self:
                     return _rt.remove_at(self, 1, index)
+
+                def remove_memory_limit_mb_if(
+                    self, predicate: Callable[[float], object], /
+                ) -> Self:
+                    return _rt.remove_if(self, 1, predicate)
 
                 def clear_memory_limit_mb(self) -> Self:
                     return _rt.clear(self, "memory_limit_mb")
@@ -146,26 +163,33 @@ class GPUOptions(Message):
                 def priority(self) -> tuple[int, ...]:
                     return _rt.read(self, 2)
 
-                def set_priority(self, value: Repeated[int] | NumberArray, /) -> Self:
+                def set_priority(
+                    self, value: Repeated[IntLike] | NumberArray, /
+                ) -> Self:
                     """`repeated int32 priority = 2;`"""
                     return _rt.set_value(self, 2, value)
 
-                def add_priority(self, value: int, /) -> Self:
+                def add_priority(self, value: IntLike, /) -> Self:
                     return _rt.add(self, 2, value)
 
                 def add_all_priority(
-                    self, values: Repeated[int] | NumberArray, /
+                    self, values: Repeated[IntLike] | NumberArray, /
                 ) -> Self:
                     return _rt.add_all(self, 2, values)
 
-                def set_priority_at(self, index: int, value: int, /) -> Self:
+                def set_priority_at(self, index: IntLike, value: IntLike, /) -> Self:
                     return _rt.set_at(self, 2, index, value)
 
-                def insert_priority(self, index: int, value: int, /) -> Self:
+                def insert_priority(self, index: IntLike, value: IntLike, /) -> Self:
                     return _rt.insert(self, 2, index, value)
 
-                def remove_priority(self, index: int, /) -> Self:
+                def remove_priority(self, index: IntLike, /) -> Self:
                     return _rt.remove_at(self, 2, index)
+
+                def remove_priority_if(
+                    self, predicate: Callable[[int], object], /
+                ) -> Self:
+                    return _rt.remove_if(self, 2, predicate)
 
                 def clear_priority(self) -> Self:
                     return _rt.clear(self, "priority")
@@ -175,27 +199,36 @@ class GPUOptions(Message):
                     return _rt.read(self, 3)
 
                 def set_device_ordinal(
-                    self, value: Repeated[int] | NumberArray, /
+                    self, value: Repeated[IntLike] | NumberArray, /
                 ) -> Self:
                     """`repeated int32 device_ordinal = 3;`"""
                     return _rt.set_value(self, 3, value)
 
-                def add_device_ordinal(self, value: int, /) -> Self:
+                def add_device_ordinal(self, value: IntLike, /) -> Self:
                     return _rt.add(self, 3, value)
 
                 def add_all_device_ordinal(
-                    self, values: Repeated[int] | NumberArray, /
+                    self, values: Repeated[IntLike] | NumberArray, /
                 ) -> Self:
                     return _rt.add_all(self, 3, values)
 
-                def set_device_ordinal_at(self, index: int, value: int, /) -> Self:
+                def set_device_ordinal_at(
+                    self, index: IntLike, value: IntLike, /
+                ) -> Self:
                     return _rt.set_at(self, 3, index, value)
 
-                def insert_device_ordinal(self, index: int, value: int, /) -> Self:
+                def insert_device_ordinal(
+                    self, index: IntLike, value: IntLike, /
+                ) -> Self:
                     return _rt.insert(self, 3, index, value)
 
-                def remove_device_ordinal(self, index: int, /) -> Self:
+                def remove_device_ordinal(self, index: IntLike, /) -> Self:
                     return _rt.remove_at(self, 3, index)
+
+                def remove_device_ordinal_if(
+                    self, predicate: Callable[[int], object], /
+                ) -> Self:
+                    return _rt.remove_if(self, 3, predicate)
 
                 def clear_device_ordinal(self) -> Self:
                     return _rt.clear(self, "device_ordinal")
@@ -236,30 +269,36 @@ class GPUOptions(Message):
             class Builder(BaseBuilder):
                 __slots__ = ()
 
-                def set_merge_host_to_device_stream(self, value: bool, /) -> Self:
+                def set_merge_host_to_device_stream(self, value: BoolLike, /) -> Self:
                     """`bool merge_host_to_device_stream = 1;`"""
                     if type(value) is not bool:
                         return _rt.set_value(self, 1, value)
+                    if self.__built__:
+                        _rt.writable(self)
                     self.__pb__.merge_host_to_device_stream = value
                     return self
 
                 def clear_merge_host_to_device_stream(self) -> Self:
                     return _rt.clear(self, "merge_host_to_device_stream")
 
-                def set_merge_device_to_host_stream(self, value: bool, /) -> Self:
+                def set_merge_device_to_host_stream(self, value: BoolLike, /) -> Self:
                     """`bool merge_device_to_host_stream = 2;`"""
                     if type(value) is not bool:
                         return _rt.set_value(self, 2, value)
+                    if self.__built__:
+                        _rt.writable(self)
                     self.__pb__.merge_device_to_host_stream = value
                     return self
 
                 def clear_merge_device_to_host_stream(self) -> Self:
                     return _rt.clear(self, "merge_device_to_host_stream")
 
-                def set_merge_device_to_device_stream(self, value: bool, /) -> Self:
+                def set_merge_device_to_device_stream(self, value: BoolLike, /) -> Self:
                     """`bool merge_device_to_device_stream = 3;`"""
                     if type(value) is not bool:
                         return _rt.set_value(self, 3, value)
+                    if self.__built__:
+                        _rt.writable(self)
                     self.__pb__.merge_device_to_device_stream = value
                     return self
 
@@ -401,7 +440,7 @@ class GPUOptions(Message):
 
             def set_virtual_devices_at(
                 self,
-                index: int,
+                index: IntLike,
                 value: GPUOptions.Experimental.VirtualDevicesOrBuilder,
                 /,
             ) -> Self:
@@ -409,13 +448,13 @@ class GPUOptions(Message):
 
             def insert_virtual_devices(
                 self,
-                index: int,
+                index: IntLike,
                 value: GPUOptions.Experimental.VirtualDevicesOrBuilder,
                 /,
             ) -> Self:
                 return _rt.insert(self, 1, index, value)
 
-            def remove_virtual_devices(self, index: int, /) -> Self:
+            def remove_virtual_devices(self, index: IntLike, /) -> Self:
                 return _rt.remove_at(self, 1, index)
 
             def add_virtual_devices_builder(
@@ -424,13 +463,13 @@ class GPUOptions(Message):
                 return _rt.sub_builder(self, 1)
 
             def virtual_devices_builder(
-                self, index: int, /
+                self, index: IntLike, /
             ) -> GPUOptions.Experimental.VirtualDevices.Builder:
                 return _rt.sub_builder(self, 1, index)
 
             def edit_virtual_devices(
                 self,
-                index: int,
+                index: IntLike,
                 fn: Callable[
                     [GPUOptions.Experimental.VirtualDevices.Builder], BaseBuilder | None
                 ],
@@ -438,33 +477,51 @@ class GPUOptions(Message):
             ) -> Self:
                 return _rt.edit_at(self, 1, index, fn)
 
+            def virtual_devices_builders(
+                self,
+            ) -> tuple[GPUOptions.Experimental.VirtualDevices.Builder, ...]:
+                return _rt.sub_builders(self, 1)
+
+            def remove_virtual_devices_if(
+                self,
+                predicate: Callable[[GPUOptions.Experimental.VirtualDevices], object],
+                /,
+            ) -> Self:
+                return _rt.remove_if(self, 1, predicate)
+
             def clear_virtual_devices(self) -> Self:
                 return _rt.clear(self, "virtual_devices")
 
-            def set_num_virtual_devices_per_gpu(self, value: int, /) -> Self:
+            def set_num_virtual_devices_per_gpu(self, value: IntLike, /) -> Self:
                 """`int32 num_virtual_devices_per_gpu = 15;`"""
                 if type(value) is not int or not -(2**31) <= value < 2**31:
                     return _rt.set_value(self, 15, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.num_virtual_devices_per_gpu = value
                 return self
 
             def clear_num_virtual_devices_per_gpu(self) -> Self:
                 return _rt.clear(self, "num_virtual_devices_per_gpu")
 
-            def set_use_unified_memory(self, value: bool, /) -> Self:
+            def set_use_unified_memory(self, value: BoolLike, /) -> Self:
                 """`bool use_unified_memory = 2;`"""
                 if type(value) is not bool:
                     return _rt.set_value(self, 2, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.use_unified_memory = value
                 return self
 
             def clear_use_unified_memory(self) -> Self:
                 return _rt.clear(self, "use_unified_memory")
 
-            def set_num_dev_to_dev_copy_streams(self, value: int, /) -> Self:
+            def set_num_dev_to_dev_copy_streams(self, value: IntLike, /) -> Self:
                 """`int32 num_dev_to_dev_copy_streams = 3;`"""
                 if type(value) is not int or not -(2**31) <= value < 2**31:
                     return _rt.set_value(self, 3, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.num_dev_to_dev_copy_streams = value
                 return self
 
@@ -475,103 +532,125 @@ class GPUOptions(Message):
                 """`string collective_ring_order = 4;`"""
                 if type(value) is not str or not value.isascii():
                     return _rt.set_value(self, 4, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.collective_ring_order = value
                 return self
 
             def clear_collective_ring_order(self) -> Self:
                 return _rt.clear(self, "collective_ring_order")
 
-            def set_timestamped_allocator(self, value: bool, /) -> Self:
+            def set_timestamped_allocator(self, value: BoolLike, /) -> Self:
                 """`bool timestamped_allocator = 5;`"""
                 if type(value) is not bool:
                     return _rt.set_value(self, 5, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.timestamped_allocator = value
                 return self
 
             def clear_timestamped_allocator(self) -> Self:
                 return _rt.clear(self, "timestamped_allocator")
 
-            def set_kernel_tracker_max_interval(self, value: int, /) -> Self:
+            def set_kernel_tracker_max_interval(self, value: IntLike, /) -> Self:
                 """`int32 kernel_tracker_max_interval = 7;`"""
                 if type(value) is not int or not -(2**31) <= value < 2**31:
                     return _rt.set_value(self, 7, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.kernel_tracker_max_interval = value
                 return self
 
             def clear_kernel_tracker_max_interval(self) -> Self:
                 return _rt.clear(self, "kernel_tracker_max_interval")
 
-            def set_kernel_tracker_max_bytes(self, value: int, /) -> Self:
+            def set_kernel_tracker_max_bytes(self, value: IntLike, /) -> Self:
                 """`int32 kernel_tracker_max_bytes = 8;`"""
                 if type(value) is not int or not -(2**31) <= value < 2**31:
                     return _rt.set_value(self, 8, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.kernel_tracker_max_bytes = value
                 return self
 
             def clear_kernel_tracker_max_bytes(self) -> Self:
                 return _rt.clear(self, "kernel_tracker_max_bytes")
 
-            def set_kernel_tracker_max_pending(self, value: int, /) -> Self:
+            def set_kernel_tracker_max_pending(self, value: IntLike, /) -> Self:
                 """`int32 kernel_tracker_max_pending = 9;`"""
                 if type(value) is not int or not -(2**31) <= value < 2**31:
                     return _rt.set_value(self, 9, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.kernel_tracker_max_pending = value
                 return self
 
             def clear_kernel_tracker_max_pending(self) -> Self:
                 return _rt.clear(self, "kernel_tracker_max_pending")
 
-            def set_internal_fragmentation_fraction(self, value: float, /) -> Self:
+            def set_internal_fragmentation_fraction(self, value: FloatLike, /) -> Self:
                 """`double internal_fragmentation_fraction = 10;`"""
                 if type(value) is not float:
                     return _rt.set_value(self, 10, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.internal_fragmentation_fraction = value
                 return self
 
             def clear_internal_fragmentation_fraction(self) -> Self:
                 return _rt.clear(self, "internal_fragmentation_fraction")
 
-            def set_use_cuda_malloc_async(self, value: bool, /) -> Self:
+            def set_use_cuda_malloc_async(self, value: BoolLike, /) -> Self:
                 """`bool use_cuda_malloc_async = 11;`"""
                 if type(value) is not bool:
                     return _rt.set_value(self, 11, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.use_cuda_malloc_async = value
                 return self
 
             def clear_use_cuda_malloc_async(self) -> Self:
                 return _rt.clear(self, "use_cuda_malloc_async")
 
-            def set_disallow_retry_on_allocation_failure(self, value: bool, /) -> Self:
+            def set_disallow_retry_on_allocation_failure(
+                self, value: BoolLike, /
+            ) -> Self:
                 """`bool disallow_retry_on_allocation_failure = 12;`"""
                 if type(value) is not bool:
                     return _rt.set_value(self, 12, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.disallow_retry_on_allocation_failure = value
                 return self
 
             def clear_disallow_retry_on_allocation_failure(self) -> Self:
                 return _rt.clear(self, "disallow_retry_on_allocation_failure")
 
-            def set_gpu_host_mem_limit_in_mb(self, value: float, /) -> Self:
+            def set_gpu_host_mem_limit_in_mb(self, value: FloatLike, /) -> Self:
                 """`float gpu_host_mem_limit_in_mb = 13;`"""
                 return _rt.set_value(self, 13, value)
 
             def clear_gpu_host_mem_limit_in_mb(self) -> Self:
                 return _rt.clear(self, "gpu_host_mem_limit_in_mb")
 
-            def set_gpu_host_mem_disallow_growth(self, value: bool, /) -> Self:
+            def set_gpu_host_mem_disallow_growth(self, value: BoolLike, /) -> Self:
                 """`bool gpu_host_mem_disallow_growth = 14;`"""
                 if type(value) is not bool:
                     return _rt.set_value(self, 14, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.gpu_host_mem_disallow_growth = value
                 return self
 
             def clear_gpu_host_mem_disallow_growth(self) -> Self:
                 return _rt.clear(self, "gpu_host_mem_disallow_growth")
 
-            def set_gpu_system_memory_size_in_mb(self, value: int, /) -> Self:
+            def set_gpu_system_memory_size_in_mb(self, value: IntLike, /) -> Self:
                 """`int32 gpu_system_memory_size_in_mb = 16;`"""
                 if type(value) is not int or not -(2**31) <= value < 2**31:
                     return _rt.set_value(self, 16, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.gpu_system_memory_size_in_mb = value
                 return self
 
@@ -579,21 +658,25 @@ class GPUOptions(Message):
                 return _rt.clear(self, "gpu_system_memory_size_in_mb")
 
             def set_populate_pjrt_gpu_client_creation_info(
-                self, value: bool, /
+                self, value: BoolLike, /
             ) -> Self:
                 """`bool populate_pjrt_gpu_client_creation_info = 17;`"""
                 if type(value) is not bool:
                     return _rt.set_value(self, 17, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.populate_pjrt_gpu_client_creation_info = value
                 return self
 
             def clear_populate_pjrt_gpu_client_creation_info(self) -> Self:
                 return _rt.clear(self, "populate_pjrt_gpu_client_creation_info")
 
-            def set_node_id(self, value: int, /) -> Self:
+            def set_node_id(self, value: IntLike, /) -> Self:
                 """`int32 node_id = 18;`"""
                 if type(value) is not int or not -(2**31) <= value < 2**31:
                     return _rt.set_value(self, 18, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.node_id = value
                 return self
 
@@ -695,20 +778,24 @@ class GPUOptions(Message):
     class Builder(BaseBuilder):
         __slots__ = ()
 
-        def set_per_process_gpu_memory_fraction(self, value: float, /) -> Self:
+        def set_per_process_gpu_memory_fraction(self, value: FloatLike, /) -> Self:
             """`double per_process_gpu_memory_fraction = 1;`"""
             if type(value) is not float:
                 return _rt.set_value(self, 1, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.per_process_gpu_memory_fraction = value
             return self
 
         def clear_per_process_gpu_memory_fraction(self) -> Self:
             return _rt.clear(self, "per_process_gpu_memory_fraction")
 
-        def set_allow_growth(self, value: bool, /) -> Self:
+        def set_allow_growth(self, value: BoolLike, /) -> Self:
             """`bool allow_growth = 4;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 4, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.allow_growth = value
             return self
 
@@ -719,16 +806,20 @@ class GPUOptions(Message):
             """`string allocator_type = 2;`"""
             if type(value) is not str or not value.isascii():
                 return _rt.set_value(self, 2, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.allocator_type = value
             return self
 
         def clear_allocator_type(self) -> Self:
             return _rt.clear(self, "allocator_type")
 
-        def set_deferred_deletion_bytes(self, value: int, /) -> Self:
+        def set_deferred_deletion_bytes(self, value: IntLike, /) -> Self:
             """`int64 deferred_deletion_bytes = 3;`"""
             if type(value) is not int or not -(2**63) <= value < 2**63:
                 return _rt.set_value(self, 3, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.deferred_deletion_bytes = value
             return self
 
@@ -739,36 +830,44 @@ class GPUOptions(Message):
             """`string visible_device_list = 5;`"""
             if type(value) is not str or not value.isascii():
                 return _rt.set_value(self, 5, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.visible_device_list = value
             return self
 
         def clear_visible_device_list(self) -> Self:
             return _rt.clear(self, "visible_device_list")
 
-        def set_polling_active_delay_usecs(self, value: int, /) -> Self:
+        def set_polling_active_delay_usecs(self, value: IntLike, /) -> Self:
             """`int32 polling_active_delay_usecs = 6;`"""
             if type(value) is not int or not -(2**31) <= value < 2**31:
                 return _rt.set_value(self, 6, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.polling_active_delay_usecs = value
             return self
 
         def clear_polling_active_delay_usecs(self) -> Self:
             return _rt.clear(self, "polling_active_delay_usecs")
 
-        def set_polling_inactive_delay_msecs(self, value: int, /) -> Self:
+        def set_polling_inactive_delay_msecs(self, value: IntLike, /) -> Self:
             """`int32 polling_inactive_delay_msecs = 7;`"""
             if type(value) is not int or not -(2**31) <= value < 2**31:
                 return _rt.set_value(self, 7, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.polling_inactive_delay_msecs = value
             return self
 
         def clear_polling_inactive_delay_msecs(self) -> Self:
             return _rt.clear(self, "polling_inactive_delay_msecs")
 
-        def set_force_gpu_compatible(self, value: bool, /) -> Self:
+        def set_force_gpu_compatible(self, value: BoolLike, /) -> Self:
             """`bool force_gpu_compatible = 8;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 8, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.force_gpu_compatible = value
             return self
 
@@ -883,40 +982,48 @@ class OptimizerOptions(Message):
     class Builder(BaseBuilder):
         __slots__ = ()
 
-        def set_do_common_subexpression_elimination(self, value: bool, /) -> Self:
+        def set_do_common_subexpression_elimination(self, value: BoolLike, /) -> Self:
             """`bool do_common_subexpression_elimination = 1;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 1, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.do_common_subexpression_elimination = value
             return self
 
         def clear_do_common_subexpression_elimination(self) -> Self:
             return _rt.clear(self, "do_common_subexpression_elimination")
 
-        def set_do_constant_folding(self, value: bool, /) -> Self:
+        def set_do_constant_folding(self, value: BoolLike, /) -> Self:
             """`bool do_constant_folding = 2;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 2, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.do_constant_folding = value
             return self
 
         def clear_do_constant_folding(self) -> Self:
             return _rt.clear(self, "do_constant_folding")
 
-        def set_max_folded_constant_in_bytes(self, value: int, /) -> Self:
+        def set_max_folded_constant_in_bytes(self, value: IntLike, /) -> Self:
             """`int64 max_folded_constant_in_bytes = 6;`"""
             if type(value) is not int or not -(2**63) <= value < 2**63:
                 return _rt.set_value(self, 6, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.max_folded_constant_in_bytes = value
             return self
 
         def clear_max_folded_constant_in_bytes(self) -> Self:
             return _rt.clear(self, "max_folded_constant_in_bytes")
 
-        def set_do_function_inlining(self, value: bool, /) -> Self:
+        def set_do_function_inlining(self, value: BoolLike, /) -> Self:
             """`bool do_function_inlining = 4;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 4, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.do_function_inlining = value
             return self
 
@@ -939,10 +1046,12 @@ class OptimizerOptions(Message):
         def clear_global_jit_level(self) -> Self:
             return _rt.clear(self, "global_jit_level")
 
-        def set_cpu_global_jit(self, value: bool, /) -> Self:
+        def set_cpu_global_jit(self, value: BoolLike, /) -> Self:
             """`bool cpu_global_jit = 7;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 7, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.cpu_global_jit = value
             return self
 
@@ -1036,10 +1145,12 @@ class GraphOptions(Message):
     class Builder(BaseBuilder):
         __slots__ = ()
 
-        def set_enable_recv_scheduling(self, value: bool, /) -> Self:
+        def set_enable_recv_scheduling(self, value: BoolLike, /) -> Self:
             """`bool enable_recv_scheduling = 2;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 2, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.enable_recv_scheduling = value
             return self
 
@@ -1070,60 +1181,72 @@ class GraphOptions(Message):
         def clear_optimizer_options(self) -> Self:
             return _rt.clear(self, "optimizer_options")
 
-        def set_build_cost_model(self, value: int, /) -> Self:
+        def set_build_cost_model(self, value: IntLike, /) -> Self:
             """`int64 build_cost_model = 4;`"""
             if type(value) is not int or not -(2**63) <= value < 2**63:
                 return _rt.set_value(self, 4, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.build_cost_model = value
             return self
 
         def clear_build_cost_model(self) -> Self:
             return _rt.clear(self, "build_cost_model")
 
-        def set_build_cost_model_after(self, value: int, /) -> Self:
+        def set_build_cost_model_after(self, value: IntLike, /) -> Self:
             """`int64 build_cost_model_after = 9;`"""
             if type(value) is not int or not -(2**63) <= value < 2**63:
                 return _rt.set_value(self, 9, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.build_cost_model_after = value
             return self
 
         def clear_build_cost_model_after(self) -> Self:
             return _rt.clear(self, "build_cost_model_after")
 
-        def set_infer_shapes(self, value: bool, /) -> Self:
+        def set_infer_shapes(self, value: BoolLike, /) -> Self:
             """`bool infer_shapes = 5;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 5, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.infer_shapes = value
             return self
 
         def clear_infer_shapes(self) -> Self:
             return _rt.clear(self, "infer_shapes")
 
-        def set_place_pruned_graph(self, value: bool, /) -> Self:
+        def set_place_pruned_graph(self, value: BoolLike, /) -> Self:
             """`bool place_pruned_graph = 6;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 6, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.place_pruned_graph = value
             return self
 
         def clear_place_pruned_graph(self) -> Self:
             return _rt.clear(self, "place_pruned_graph")
 
-        def set_enable_bfloat16_sendrecv(self, value: bool, /) -> Self:
+        def set_enable_bfloat16_sendrecv(self, value: BoolLike, /) -> Self:
             """`bool enable_bfloat16_sendrecv = 7;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 7, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.enable_bfloat16_sendrecv = value
             return self
 
         def clear_enable_bfloat16_sendrecv(self) -> Self:
             return _rt.clear(self, "enable_bfloat16_sendrecv")
 
-        def set_timeline_step(self, value: int, /) -> Self:
+        def set_timeline_step(self, value: IntLike, /) -> Self:
             """`int32 timeline_step = 8;`"""
             if type(value) is not int or not -(2**31) <= value < 2**31:
                 return _rt.set_value(self, 8, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.timeline_step = value
             return self
 
@@ -1183,10 +1306,12 @@ class ThreadPoolOptionProto(Message):
     class Builder(BaseBuilder):
         __slots__ = ()
 
-        def set_num_threads(self, value: int, /) -> Self:
+        def set_num_threads(self, value: IntLike, /) -> Self:
             """`int32 num_threads = 1;`"""
             if type(value) is not int or not -(2**31) <= value < 2**31:
                 return _rt.set_value(self, 1, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.num_threads = value
             return self
 
@@ -1197,6 +1322,8 @@ class ThreadPoolOptionProto(Message):
             """`string global_name = 2;`"""
             if type(value) is not str or not value.isascii():
                 return _rt.set_value(self, 2, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.global_name = value
             return self
 
@@ -1241,16 +1368,20 @@ class SessionMetadata(Message):
             """`string name = 1;`"""
             if type(value) is not str or not value.isascii():
                 return _rt.set_value(self, 1, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.name = value
             return self
 
         def clear_name(self) -> Self:
             return _rt.clear(self, "name")
 
-        def set_version(self, value: int, /) -> Self:
+        def set_version(self, value: IntLike, /) -> Self:
             """`int64 version = 2;`"""
             if type(value) is not int or not -(2**63) <= value < 2**63:
                 return _rt.set_value(self, 2, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.version = value
             return self
 
@@ -1502,6 +1633,8 @@ class ConfigProto(Message):
                 """`string collective_group_leader = 1;`"""
                 if type(value) is not str or not value.isascii():
                     return _rt.set_value(self, 1, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.collective_group_leader = value
                 return self
 
@@ -1512,26 +1645,32 @@ class ConfigProto(Message):
                 """`string executor_type = 3;`"""
                 if type(value) is not str or not value.isascii():
                     return _rt.set_value(self, 3, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.executor_type = value
                 return self
 
             def clear_executor_type(self) -> Self:
                 return _rt.clear(self, "executor_type")
 
-            def set_recv_buf_max_chunk(self, value: int, /) -> Self:
+            def set_recv_buf_max_chunk(self, value: IntLike, /) -> Self:
                 """`int32 recv_buf_max_chunk = 4;`"""
                 if type(value) is not int or not -(2**31) <= value < 2**31:
                     return _rt.set_value(self, 4, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.recv_buf_max_chunk = value
                 return self
 
             def clear_recv_buf_max_chunk(self) -> Self:
                 return _rt.clear(self, "recv_buf_max_chunk")
 
-            def set_use_numa_affinity(self, value: bool, /) -> Self:
+            def set_use_numa_affinity(self, value: BoolLike, /) -> Self:
                 """`bool use_numa_affinity = 5;`"""
                 if type(value) is not bool:
                     return _rt.set_value(self, 5, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.use_numa_affinity = value
                 return self
 
@@ -1539,21 +1678,25 @@ class ConfigProto(Message):
                 return _rt.clear(self, "use_numa_affinity")
 
             def set_collective_deterministic_sequential_execution(
-                self, value: bool, /
+                self, value: BoolLike, /
             ) -> Self:
                 """`bool collective_deterministic_sequential_execution = 6;`"""
                 if type(value) is not bool:
                     return _rt.set_value(self, 6, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.collective_deterministic_sequential_execution = value
                 return self
 
             def clear_collective_deterministic_sequential_execution(self) -> Self:
                 return _rt.clear(self, "collective_deterministic_sequential_execution")
 
-            def set_collective_nccl(self, value: bool, /) -> Self:
+            def set_collective_nccl(self, value: BoolLike, /) -> Self:
                 """`bool collective_nccl = 7;`"""
                 if type(value) is not bool:
                     return _rt.set_value(self, 7, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.collective_nccl = value
                 return self
 
@@ -1561,31 +1704,37 @@ class ConfigProto(Message):
                 return _rt.clear(self, "collective_nccl")
 
             def set_share_session_state_in_clusterspec_propagation(
-                self, value: bool, /
+                self, value: BoolLike, /
             ) -> Self:
                 """`bool share_session_state_in_clusterspec_propagation = 8;`"""
                 if type(value) is not bool:
                     return _rt.set_value(self, 8, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.share_session_state_in_clusterspec_propagation = value
                 return self
 
             def clear_share_session_state_in_clusterspec_propagation(self) -> Self:
                 return _rt.clear(self, "share_session_state_in_clusterspec_propagation")
 
-            def set_disable_thread_spinning(self, value: bool, /) -> Self:
+            def set_disable_thread_spinning(self, value: BoolLike, /) -> Self:
                 """`bool disable_thread_spinning = 9;`"""
                 if type(value) is not bool:
                     return _rt.set_value(self, 9, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.disable_thread_spinning = value
                 return self
 
             def clear_disable_thread_spinning(self) -> Self:
                 return _rt.clear(self, "disable_thread_spinning")
 
-            def set_share_cluster_devices_in_session(self, value: bool, /) -> Self:
+            def set_share_cluster_devices_in_session(self, value: BoolLike, /) -> Self:
                 """`bool share_cluster_devices_in_session = 10;`"""
                 if type(value) is not bool:
                     return _rt.set_value(self, 10, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.share_cluster_devices_in_session = value
                 return self
 
@@ -1618,20 +1767,24 @@ class ConfigProto(Message):
             def clear_session_metadata(self) -> Self:
                 return _rt.clear(self, "session_metadata")
 
-            def set_optimize_for_static_graph(self, value: bool, /) -> Self:
+            def set_optimize_for_static_graph(self, value: BoolLike, /) -> Self:
                 """`bool optimize_for_static_graph = 12;`"""
                 if type(value) is not bool:
                     return _rt.set_value(self, 12, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.optimize_for_static_graph = value
                 return self
 
             def clear_optimize_for_static_graph(self) -> Self:
                 return _rt.clear(self, "optimize_for_static_graph")
 
-            def set_enable_mlir_bridge(self, value: bool, /) -> Self:
+            def set_enable_mlir_bridge(self, value: BoolLike, /) -> Self:
                 """`bool enable_mlir_bridge = 13;`"""
                 if type(value) is not bool:
                     return _rt.set_value(self, 13, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.enable_mlir_bridge = value
                 return self
 
@@ -1647,120 +1800,144 @@ class ConfigProto(Message):
             def clear_mlir_bridge_rollout(self) -> Self:
                 return _rt.clear(self, "mlir_bridge_rollout")
 
-            def set_enable_mlir_graph_optimization(self, value: bool, /) -> Self:
+            def set_enable_mlir_graph_optimization(self, value: BoolLike, /) -> Self:
                 """`bool enable_mlir_graph_optimization = 16;`"""
                 if type(value) is not bool:
                     return _rt.set_value(self, 16, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.enable_mlir_graph_optimization = value
                 return self
 
             def clear_enable_mlir_graph_optimization(self) -> Self:
                 return _rt.clear(self, "enable_mlir_graph_optimization")
 
-            def set_disable_output_partition_graphs(self, value: bool, /) -> Self:
+            def set_disable_output_partition_graphs(self, value: BoolLike, /) -> Self:
                 """`bool disable_output_partition_graphs = 14;`"""
                 if type(value) is not bool:
                     return _rt.set_value(self, 14, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.disable_output_partition_graphs = value
                 return self
 
             def clear_disable_output_partition_graphs(self) -> Self:
                 return _rt.clear(self, "disable_output_partition_graphs")
 
-            def set_xla_fusion_autotuner_thresh(self, value: int, /) -> Self:
+            def set_xla_fusion_autotuner_thresh(self, value: IntLike, /) -> Self:
                 """`int64 xla_fusion_autotuner_thresh = 15;`"""
                 if type(value) is not int or not -(2**63) <= value < 2**63:
                     return _rt.set_value(self, 15, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.xla_fusion_autotuner_thresh = value
                 return self
 
             def clear_xla_fusion_autotuner_thresh(self) -> Self:
                 return _rt.clear(self, "xla_fusion_autotuner_thresh")
 
-            def set_use_tfrt(self, value: bool, /) -> Self:
+            def set_use_tfrt(self, value: BoolLike, /) -> Self:
                 """`bool use_tfrt = 18;`"""
                 if type(value) is not bool:
                     return _rt.set_value(self, 18, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.use_tfrt = value
                 return self
 
             def clear_use_tfrt(self) -> Self:
                 return _rt.clear(self, "use_tfrt")
 
-            def set_enable_multi_host(self, value: bool, /) -> Self:
+            def set_enable_multi_host(self, value: BoolLike, /) -> Self:
                 """`bool enable_multi_host = 27;`"""
                 if type(value) is not bool:
                     return _rt.set_value(self, 27, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.enable_multi_host = value
                 return self
 
             def clear_enable_multi_host(self) -> Self:
                 return _rt.clear(self, "enable_multi_host")
 
-            def set_tfrt_use_ifrt(self, value: bool, /) -> Self:
+            def set_tfrt_use_ifrt(self, value: BoolLike, /) -> Self:
                 """`bool tfrt_use_ifrt = 32;`"""
                 if type(value) is not bool:
                     return _rt.set_value(self, 32, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.tfrt_use_ifrt = value
                 return self
 
             def clear_tfrt_use_ifrt(self) -> Self:
                 return _rt.clear(self, "tfrt_use_ifrt")
 
-            def set_backend_server_port(self, value: int, /) -> Self:
+            def set_backend_server_port(self, value: IntLike, /) -> Self:
                 """`int32 backend_server_port = 28;`"""
                 if type(value) is not int or not -(2**31) <= value < 2**31:
                     return _rt.set_value(self, 28, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.backend_server_port = value
                 return self
 
             def clear_backend_server_port(self) -> Self:
                 return _rt.clear(self, "backend_server_port")
 
-            def set_target_tpu(self, value: bool, /) -> Self:
+            def set_target_tpu(self, value: BoolLike, /) -> Self:
                 """`bool target_tpu = 29;`"""
                 if type(value) is not bool:
                     return _rt.set_value(self, 29, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.target_tpu = value
                 return self
 
             def clear_target_tpu(self) -> Self:
                 return _rt.clear(self, "target_tpu")
 
-            def set_target_gpu(self, value: bool, /) -> Self:
+            def set_target_gpu(self, value: BoolLike, /) -> Self:
                 """`bool target_gpu = 30;`"""
                 if type(value) is not bool:
                     return _rt.set_value(self, 30, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.target_gpu = value
                 return self
 
             def clear_target_gpu(self) -> Self:
                 return _rt.clear(self, "target_gpu")
 
-            def set_stream_merge_threshold(self, value: int, /) -> Self:
+            def set_stream_merge_threshold(self, value: IntLike, /) -> Self:
                 """`int32 stream_merge_threshold = 31;`"""
                 if type(value) is not int or not -(2**31) <= value < 2**31:
                     return _rt.set_value(self, 31, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.stream_merge_threshold = value
                 return self
 
             def clear_stream_merge_threshold(self) -> Self:
                 return _rt.clear(self, "stream_merge_threshold")
 
-            def set_disable_functional_ops_lowering(self, value: bool, /) -> Self:
+            def set_disable_functional_ops_lowering(self, value: BoolLike, /) -> Self:
                 """`bool disable_functional_ops_lowering = 21;`"""
                 if type(value) is not bool:
                     return _rt.set_value(self, 21, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.disable_functional_ops_lowering = value
                 return self
 
             def clear_disable_functional_ops_lowering(self) -> Self:
                 return _rt.clear(self, "disable_functional_ops_lowering")
 
-            def set_xla_prefer_single_graph_cluster(self, value: bool, /) -> Self:
+            def set_xla_prefer_single_graph_cluster(self, value: BoolLike, /) -> Self:
                 """`bool xla_prefer_single_graph_cluster = 22;`"""
                 if type(value) is not bool:
                     return _rt.set_value(self, 22, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.xla_prefer_single_graph_cluster = value
                 return self
 
@@ -1795,10 +1972,12 @@ class ConfigProto(Message):
             def clear_coordination_config(self) -> Self:
                 return _rt.clear(self, "coordination_config")
 
-            def set_disable_optimize_for_static_graph(self, value: bool, /) -> Self:
+            def set_disable_optimize_for_static_graph(self, value: BoolLike, /) -> Self:
                 """`bool disable_optimize_for_static_graph = 24;`"""
                 if type(value) is not bool:
                     return _rt.set_value(self, 24, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.disable_optimize_for_static_graph = value
                 return self
 
@@ -1806,11 +1985,13 @@ class ConfigProto(Message):
                 return _rt.clear(self, "disable_optimize_for_static_graph")
 
             def set_disable_eager_executor_streaming_enqueue(
-                self, value: bool, /
+                self, value: BoolLike, /
             ) -> Self:
                 """`bool disable_eager_executor_streaming_enqueue = 26;`"""
                 if type(value) is not bool:
                     return _rt.set_value(self, 26, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.disable_eager_executor_streaming_enqueue = value
                 return self
 
@@ -1959,14 +2140,14 @@ class ConfigProto(Message):
         def device_count(self) -> Mapping[str, int]:
             return _rt.read(self, 1)
 
-        def set_device_count(self, value: Mapping[str, int], /) -> Self:
+        def set_device_count(self, value: Mapping[str, IntLike], /) -> Self:
             """`map<string, int32> device_count = 1;`"""
             return _rt.set_value(self, 1, value)
 
-        def put_device_count(self, key: str, value: int, /) -> Self:
+        def put_device_count(self, key: str, value: IntLike, /) -> Self:
             return _rt.put(self, 1, key, value)
 
-        def put_all_device_count(self, mapping: Mapping[str, int], /) -> Self:
+        def put_all_device_count(self, mapping: Mapping[str, IntLike], /) -> Self:
             return _rt.put_all(self, 1, mapping)
 
         def remove_device_count(self, key: str, /) -> Self:
@@ -1975,30 +2156,36 @@ class ConfigProto(Message):
         def clear_device_count(self) -> Self:
             return _rt.clear(self, "device_count")
 
-        def set_intra_op_parallelism_threads(self, value: int, /) -> Self:
+        def set_intra_op_parallelism_threads(self, value: IntLike, /) -> Self:
             """`int32 intra_op_parallelism_threads = 2;`"""
             if type(value) is not int or not -(2**31) <= value < 2**31:
                 return _rt.set_value(self, 2, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.intra_op_parallelism_threads = value
             return self
 
         def clear_intra_op_parallelism_threads(self) -> Self:
             return _rt.clear(self, "intra_op_parallelism_threads")
 
-        def set_inter_op_parallelism_threads(self, value: int, /) -> Self:
+        def set_inter_op_parallelism_threads(self, value: IntLike, /) -> Self:
             """`int32 inter_op_parallelism_threads = 5;`"""
             if type(value) is not int or not -(2**31) <= value < 2**31:
                 return _rt.set_value(self, 5, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.inter_op_parallelism_threads = value
             return self
 
         def clear_inter_op_parallelism_threads(self) -> Self:
             return _rt.clear(self, "inter_op_parallelism_threads")
 
-        def set_use_per_session_threads(self, value: bool, /) -> Self:
+        def set_use_per_session_threads(self, value: BoolLike, /) -> Self:
             """`bool use_per_session_threads = 9;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 9, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.use_per_session_threads = value
             return self
 
@@ -2026,16 +2213,16 @@ class ConfigProto(Message):
             return _rt.add_all(self, 12, values)
 
         def set_session_inter_op_thread_pool_at(
-            self, index: int, value: ThreadPoolOptionProtoOrBuilder, /
+            self, index: IntLike, value: ThreadPoolOptionProtoOrBuilder, /
         ) -> Self:
             return _rt.set_at(self, 12, index, value)
 
         def insert_session_inter_op_thread_pool(
-            self, index: int, value: ThreadPoolOptionProtoOrBuilder, /
+            self, index: IntLike, value: ThreadPoolOptionProtoOrBuilder, /
         ) -> Self:
             return _rt.insert(self, 12, index, value)
 
-        def remove_session_inter_op_thread_pool(self, index: int, /) -> Self:
+        def remove_session_inter_op_thread_pool(self, index: IntLike, /) -> Self:
             return _rt.remove_at(self, 12, index)
 
         def add_session_inter_op_thread_pool_builder(
@@ -2044,25 +2231,37 @@ class ConfigProto(Message):
             return _rt.sub_builder(self, 12)
 
         def session_inter_op_thread_pool_builder(
-            self, index: int, /
+            self, index: IntLike, /
         ) -> ThreadPoolOptionProto.Builder:
             return _rt.sub_builder(self, 12, index)
 
         def edit_session_inter_op_thread_pool(
             self,
-            index: int,
+            index: IntLike,
             fn: Callable[[ThreadPoolOptionProto.Builder], BaseBuilder | None],
             /,
         ) -> Self:
             return _rt.edit_at(self, 12, index, fn)
 
+        def session_inter_op_thread_pool_builders(
+            self,
+        ) -> tuple[ThreadPoolOptionProto.Builder, ...]:
+            return _rt.sub_builders(self, 12)
+
+        def remove_session_inter_op_thread_pool_if(
+            self, predicate: Callable[[ThreadPoolOptionProto], object], /
+        ) -> Self:
+            return _rt.remove_if(self, 12, predicate)
+
         def clear_session_inter_op_thread_pool(self) -> Self:
             return _rt.clear(self, "session_inter_op_thread_pool")
 
-        def set_placement_period(self, value: int, /) -> Self:
+        def set_placement_period(self, value: IntLike, /) -> Self:
             """`int32 placement_period = 3;`"""
             if type(value) is not int or not -(2**31) <= value < 2**31:
                 return _rt.set_value(self, 3, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.placement_period = value
             return self
 
@@ -2083,14 +2282,19 @@ class ConfigProto(Message):
         def add_all_device_filters(self, values: Repeated[str], /) -> Self:
             return _rt.add_all(self, 4, values)
 
-        def set_device_filters_at(self, index: int, value: str, /) -> Self:
+        def set_device_filters_at(self, index: IntLike, value: str, /) -> Self:
             return _rt.set_at(self, 4, index, value)
 
-        def insert_device_filters(self, index: int, value: str, /) -> Self:
+        def insert_device_filters(self, index: IntLike, value: str, /) -> Self:
             return _rt.insert(self, 4, index, value)
 
-        def remove_device_filters(self, index: int, /) -> Self:
+        def remove_device_filters(self, index: IntLike, /) -> Self:
             return _rt.remove_at(self, 4, index)
+
+        def remove_device_filters_if(
+            self, predicate: Callable[[str], object], /
+        ) -> Self:
+            return _rt.remove_if(self, 4, predicate)
 
         def clear_device_filters(self) -> Self:
             return _rt.clear(self, "device_filters")
@@ -2141,20 +2345,24 @@ class ConfigProto(Message):
         def clear_pluggable_device_options(self) -> Self:
             return _rt.clear(self, "pluggable_device_options")
 
-        def set_allow_soft_placement(self, value: bool, /) -> Self:
+        def set_allow_soft_placement(self, value: BoolLike, /) -> Self:
             """`bool allow_soft_placement = 7;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 7, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.allow_soft_placement = value
             return self
 
         def clear_allow_soft_placement(self) -> Self:
             return _rt.clear(self, "allow_soft_placement")
 
-        def set_log_device_placement(self, value: bool, /) -> Self:
+        def set_log_device_placement(self, value: BoolLike, /) -> Self:
             """`bool log_device_placement = 8;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 8, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.log_device_placement = value
             return self
 
@@ -2183,10 +2391,12 @@ class ConfigProto(Message):
         def clear_graph_options(self) -> Self:
             return _rt.clear(self, "graph_options")
 
-        def set_operation_timeout_in_ms(self, value: int, /) -> Self:
+        def set_operation_timeout_in_ms(self, value: IntLike, /) -> Self:
             """`int64 operation_timeout_in_ms = 11;`"""
             if type(value) is not int or not -(2**63) <= value < 2**63:
                 return _rt.set_value(self, 11, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.operation_timeout_in_ms = value
             return self
 
@@ -2237,20 +2447,24 @@ class ConfigProto(Message):
         def clear_cluster_def(self) -> Self:
             return _rt.clear(self, "cluster_def")
 
-        def set_isolate_session_state(self, value: bool, /) -> Self:
+        def set_isolate_session_state(self, value: BoolLike, /) -> Self:
             """`bool isolate_session_state = 15;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 15, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.isolate_session_state = value
             return self
 
         def clear_isolate_session_state(self) -> Self:
             return _rt.clear(self, "isolate_session_state")
 
-        def set_share_cluster_devices_in_session(self, value: bool, /) -> Self:
+        def set_share_cluster_devices_in_session(self, value: BoolLike, /) -> Self:
             """`bool share_cluster_devices_in_session = 17;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 17, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.share_cluster_devices_in_session = value
             return self
 

@@ -6,7 +6,15 @@
 from collections.abc import Callable, Mapping
 from typing import Final, Self, TypeAlias, final
 
-from ..protobuilders import Builder as BaseBuilder, Message, NumberArray, Repeated
+from ..protobuilders import (
+    BoolLike,
+    Builder as BaseBuilder,
+    FloatLike,
+    IntLike,
+    Message,
+    NumberArray,
+    Repeated,
+)
 from ..protobuilders._messages.enums import OpenEnum
 from ._cluster import ClusterDef, ClusterDefOrBuilder
 from ._coordination_config import (
@@ -103,9 +111,9 @@ class GPUOptions(Message):
                 self,
                 /,
                 *,
-                memory_limit_mb: Repeated[float] | NumberArray = ...,
-                priority: Repeated[int] | NumberArray = ...,
-                device_ordinal: Repeated[int] | NumberArray = ...,
+                memory_limit_mb: Repeated[FloatLike] | NumberArray = ...,
+                priority: Repeated[IntLike] | NumberArray = ...,
+                device_ordinal: Repeated[IntLike] | NumberArray = ...,
             ) -> None:
                 """Takes each field as a keyword."""
 
@@ -113,9 +121,9 @@ class GPUOptions(Message):
                 self,
                 /,
                 *,
-                memory_limit_mb: Repeated[float] | NumberArray = ...,
-                priority: Repeated[int] | NumberArray = ...,
-                device_ordinal: Repeated[int] | NumberArray = ...,
+                memory_limit_mb: Repeated[FloatLike] | NumberArray = ...,
+                priority: Repeated[IntLike] | NumberArray = ...,
+                device_ordinal: Repeated[IntLike] | NumberArray = ...,
             ) -> GPUOptions.Experimental.VirtualDevices:
                 """A copy with whole fields replaced."""
 
@@ -179,7 +187,7 @@ class GPUOptions(Message):
                     """`repeated float memory_limit_mb = 1;`"""
 
                 def set_memory_limit_mb(
-                    self, value: Repeated[float] | NumberArray, /
+                    self, value: Repeated[FloatLike] | NumberArray, /
                 ) -> Self:
                     """Replaces all of `memory_limit_mb`.
 
@@ -189,7 +197,7 @@ class GPUOptions(Message):
                     `repeated float memory_limit_mb = 1;`
                     """
 
-                def add_memory_limit_mb(self, value: float, /) -> Self:
+                def add_memory_limit_mb(self, value: FloatLike, /) -> Self:
                     """Appends to `memory_limit_mb`.
 
                     Each device's memory, in megabytes. Empty gives one device that has all
@@ -199,7 +207,7 @@ class GPUOptions(Message):
                     """
 
                 def add_all_memory_limit_mb(
-                    self, values: Repeated[float] | NumberArray, /
+                    self, values: Repeated[FloatLike] | NumberArray, /
                 ) -> Self:
                     """Extends `memory_limit_mb`.
 
@@ -209,7 +217,9 @@ class GPUOptions(Message):
                     `repeated float memory_limit_mb = 1;`
                     """
 
-                def set_memory_limit_mb_at(self, index: int, value: float, /) -> Self:
+                def set_memory_limit_mb_at(
+                    self, index: IntLike, value: FloatLike, /
+                ) -> Self:
                     """Replaces one element of `memory_limit_mb`.
 
                     Each device's memory, in megabytes. Empty gives one device that has all
@@ -218,7 +228,9 @@ class GPUOptions(Message):
                     `repeated float memory_limit_mb = 1;`
                     """
 
-                def insert_memory_limit_mb(self, index: int, value: float, /) -> Self:
+                def insert_memory_limit_mb(
+                    self, index: IntLike, value: FloatLike, /
+                ) -> Self:
                     """Inserts into `memory_limit_mb` before `index`.
 
                     Each device's memory, in megabytes. Empty gives one device that has all
@@ -227,8 +239,13 @@ class GPUOptions(Message):
                     `repeated float memory_limit_mb = 1;`
                     """
 
-                def remove_memory_limit_mb(self, index: int, /) -> Self:
+                def remove_memory_limit_mb(self, index: IntLike, /) -> Self:
                     """Removes one element of `memory_limit_mb`."""
+
+                def remove_memory_limit_mb_if(
+                    self, predicate: Callable[[float], object], /
+                ) -> Self:
+                    """Removes each element of `memory_limit_mb` for which `predicate` is true."""
 
                 def clear_memory_limit_mb(self) -> Self:
                     """Unsets `memory_limit_mb`."""
@@ -237,7 +254,9 @@ class GPUOptions(Message):
                 def priority(self) -> tuple[int, ...]:
                     """`repeated int32 priority = 2;`"""
 
-                def set_priority(self, value: Repeated[int] | NumberArray, /) -> Self:
+                def set_priority(
+                    self, value: Repeated[IntLike] | NumberArray, /
+                ) -> Self:
                     """Replaces all of `priority`.
 
                     Each device's stream priority; a lower number is more urgent. May be
@@ -246,7 +265,7 @@ class GPUOptions(Message):
                     `repeated int32 priority = 2;`
                     """
 
-                def add_priority(self, value: int, /) -> Self:
+                def add_priority(self, value: IntLike, /) -> Self:
                     """Appends to `priority`.
 
                     Each device's stream priority; a lower number is more urgent. May be
@@ -256,7 +275,7 @@ class GPUOptions(Message):
                     """
 
                 def add_all_priority(
-                    self, values: Repeated[int] | NumberArray, /
+                    self, values: Repeated[IntLike] | NumberArray, /
                 ) -> Self:
                     """Extends `priority`.
 
@@ -266,7 +285,7 @@ class GPUOptions(Message):
                     `repeated int32 priority = 2;`
                     """
 
-                def set_priority_at(self, index: int, value: int, /) -> Self:
+                def set_priority_at(self, index: IntLike, value: IntLike, /) -> Self:
                     """Replaces one element of `priority`.
 
                     Each device's stream priority; a lower number is more urgent. May be
@@ -275,7 +294,7 @@ class GPUOptions(Message):
                     `repeated int32 priority = 2;`
                     """
 
-                def insert_priority(self, index: int, value: int, /) -> Self:
+                def insert_priority(self, index: IntLike, value: IntLike, /) -> Self:
                     """Inserts into `priority` before `index`.
 
                     Each device's stream priority; a lower number is more urgent. May be
@@ -284,8 +303,13 @@ class GPUOptions(Message):
                     `repeated int32 priority = 2;`
                     """
 
-                def remove_priority(self, index: int, /) -> Self:
+                def remove_priority(self, index: IntLike, /) -> Self:
                     """Removes one element of `priority`."""
+
+                def remove_priority_if(
+                    self, predicate: Callable[[int], object], /
+                ) -> Self:
+                    """Removes each element of `priority` for which `predicate` is true."""
 
                 def clear_priority(self) -> Self:
                     """Unsets `priority`."""
@@ -295,7 +319,7 @@ class GPUOptions(Message):
                     """`repeated int32 device_ordinal = 3;`"""
 
                 def set_device_ordinal(
-                    self, value: Repeated[int] | NumberArray, /
+                    self, value: Repeated[IntLike] | NumberArray, /
                 ) -> Self:
                     """Replaces all of `device_ordinal`.
 
@@ -304,7 +328,7 @@ class GPUOptions(Message):
                     `repeated int32 device_ordinal = 3;`
                     """
 
-                def add_device_ordinal(self, value: int, /) -> Self:
+                def add_device_ordinal(self, value: IntLike, /) -> Self:
                     """Appends to `device_ordinal`.
 
                     Each device's position in TensorFlow's numbering. May be empty.
@@ -313,7 +337,7 @@ class GPUOptions(Message):
                     """
 
                 def add_all_device_ordinal(
-                    self, values: Repeated[int] | NumberArray, /
+                    self, values: Repeated[IntLike] | NumberArray, /
                 ) -> Self:
                     """Extends `device_ordinal`.
 
@@ -322,7 +346,9 @@ class GPUOptions(Message):
                     `repeated int32 device_ordinal = 3;`
                     """
 
-                def set_device_ordinal_at(self, index: int, value: int, /) -> Self:
+                def set_device_ordinal_at(
+                    self, index: IntLike, value: IntLike, /
+                ) -> Self:
                     """Replaces one element of `device_ordinal`.
 
                     Each device's position in TensorFlow's numbering. May be empty.
@@ -330,7 +356,9 @@ class GPUOptions(Message):
                     `repeated int32 device_ordinal = 3;`
                     """
 
-                def insert_device_ordinal(self, index: int, value: int, /) -> Self:
+                def insert_device_ordinal(
+                    self, index: IntLike, value: IntLike, /
+                ) -> Self:
                     """Inserts into `device_ordinal` before `index`.
 
                     Each device's position in TensorFlow's numbering. May be empty.
@@ -338,8 +366,13 @@ class GPUOptions(Message):
                     `repeated int32 device_ordinal = 3;`
                     """
 
-                def remove_device_ordinal(self, index: int, /) -> Self:
+                def remove_device_ordinal(self, index: IntLike, /) -> Self:
                     """Removes one element of `device_ordinal`."""
+
+                def remove_device_ordinal_if(
+                    self, predicate: Callable[[int], object], /
+                ) -> Self:
+                    """Removes each element of `device_ordinal` for which `predicate` is true."""
 
                 def clear_device_ordinal(self) -> Self:
                     """Unsets `device_ordinal`."""
@@ -362,9 +395,9 @@ class GPUOptions(Message):
                 self,
                 /,
                 *,
-                merge_host_to_device_stream: bool = ...,
-                merge_device_to_host_stream: bool = ...,
-                merge_device_to_device_stream: bool = ...,
+                merge_host_to_device_stream: BoolLike = ...,
+                merge_device_to_host_stream: BoolLike = ...,
+                merge_device_to_device_stream: BoolLike = ...,
             ) -> None:
                 """Takes each field as a keyword."""
 
@@ -372,9 +405,9 @@ class GPUOptions(Message):
                 self,
                 /,
                 *,
-                merge_host_to_device_stream: bool = ...,
-                merge_device_to_host_stream: bool = ...,
-                merge_device_to_device_stream: bool = ...,
+                merge_host_to_device_stream: BoolLike = ...,
+                merge_device_to_host_stream: BoolLike = ...,
+                merge_device_to_device_stream: BoolLike = ...,
             ) -> GPUOptions.Experimental.StreamMergeOptions:
                 """A copy with whole fields replaced."""
 
@@ -435,7 +468,7 @@ class GPUOptions(Message):
                 def merge_host_to_device_stream(self) -> bool:
                     """`bool merge_host_to_device_stream = 1;`"""
 
-                def set_merge_host_to_device_stream(self, value: bool, /) -> Self:
+                def set_merge_host_to_device_stream(self, value: BoolLike, /) -> Self:
                     """Sets `merge_host_to_device_stream`.
 
                     Copy from the host to the GPU on the compute stream.
@@ -450,7 +483,7 @@ class GPUOptions(Message):
                 def merge_device_to_host_stream(self) -> bool:
                     """`bool merge_device_to_host_stream = 2;`"""
 
-                def set_merge_device_to_host_stream(self, value: bool, /) -> Self:
+                def set_merge_device_to_host_stream(self, value: BoolLike, /) -> Self:
                     """Sets `merge_device_to_host_stream`.
 
                     Copy from the GPU to the host on the compute stream.
@@ -465,7 +498,7 @@ class GPUOptions(Message):
                 def merge_device_to_device_stream(self) -> bool:
                     """`bool merge_device_to_device_stream = 3;`"""
 
-                def set_merge_device_to_device_stream(self, value: bool, /) -> Self:
+                def set_merge_device_to_device_stream(self, value: BoolLike, /) -> Self:
                     """Sets `merge_device_to_device_stream`.
 
                     Copy between GPUs on the compute stream.
@@ -487,22 +520,22 @@ class GPUOptions(Message):
             virtual_devices: Repeated[
                 GPUOptions.Experimental.VirtualDevicesOrBuilder
             ] = ...,
-            num_virtual_devices_per_gpu: int = ...,
-            use_unified_memory: bool = ...,
-            num_dev_to_dev_copy_streams: int = ...,
+            num_virtual_devices_per_gpu: IntLike = ...,
+            use_unified_memory: BoolLike = ...,
+            num_dev_to_dev_copy_streams: IntLike = ...,
             collective_ring_order: str = ...,
-            timestamped_allocator: bool = ...,
-            kernel_tracker_max_interval: int = ...,
-            kernel_tracker_max_bytes: int = ...,
-            kernel_tracker_max_pending: int = ...,
-            internal_fragmentation_fraction: float = ...,
-            use_cuda_malloc_async: bool = ...,
-            disallow_retry_on_allocation_failure: bool = ...,
-            gpu_host_mem_limit_in_mb: float = ...,
-            gpu_host_mem_disallow_growth: bool = ...,
-            gpu_system_memory_size_in_mb: int = ...,
-            populate_pjrt_gpu_client_creation_info: bool = ...,
-            node_id: int = ...,
+            timestamped_allocator: BoolLike = ...,
+            kernel_tracker_max_interval: IntLike = ...,
+            kernel_tracker_max_bytes: IntLike = ...,
+            kernel_tracker_max_pending: IntLike = ...,
+            internal_fragmentation_fraction: FloatLike = ...,
+            use_cuda_malloc_async: BoolLike = ...,
+            disallow_retry_on_allocation_failure: BoolLike = ...,
+            gpu_host_mem_limit_in_mb: FloatLike = ...,
+            gpu_host_mem_disallow_growth: BoolLike = ...,
+            gpu_system_memory_size_in_mb: IntLike = ...,
+            populate_pjrt_gpu_client_creation_info: BoolLike = ...,
+            node_id: IntLike = ...,
             stream_merge_options: (
                 GPUOptions.Experimental.StreamMergeOptionsOrBuilder | None
             ) = ...,
@@ -516,22 +549,22 @@ class GPUOptions(Message):
             virtual_devices: Repeated[
                 GPUOptions.Experimental.VirtualDevicesOrBuilder
             ] = ...,
-            num_virtual_devices_per_gpu: int = ...,
-            use_unified_memory: bool = ...,
-            num_dev_to_dev_copy_streams: int = ...,
+            num_virtual_devices_per_gpu: IntLike = ...,
+            use_unified_memory: BoolLike = ...,
+            num_dev_to_dev_copy_streams: IntLike = ...,
             collective_ring_order: str = ...,
-            timestamped_allocator: bool = ...,
-            kernel_tracker_max_interval: int = ...,
-            kernel_tracker_max_bytes: int = ...,
-            kernel_tracker_max_pending: int = ...,
-            internal_fragmentation_fraction: float = ...,
-            use_cuda_malloc_async: bool = ...,
-            disallow_retry_on_allocation_failure: bool = ...,
-            gpu_host_mem_limit_in_mb: float = ...,
-            gpu_host_mem_disallow_growth: bool = ...,
-            gpu_system_memory_size_in_mb: int = ...,
-            populate_pjrt_gpu_client_creation_info: bool = ...,
-            node_id: int = ...,
+            timestamped_allocator: BoolLike = ...,
+            kernel_tracker_max_interval: IntLike = ...,
+            kernel_tracker_max_bytes: IntLike = ...,
+            kernel_tracker_max_pending: IntLike = ...,
+            internal_fragmentation_fraction: FloatLike = ...,
+            use_cuda_malloc_async: BoolLike = ...,
+            disallow_retry_on_allocation_failure: BoolLike = ...,
+            gpu_host_mem_limit_in_mb: FloatLike = ...,
+            gpu_host_mem_disallow_growth: BoolLike = ...,
+            gpu_system_memory_size_in_mb: IntLike = ...,
+            populate_pjrt_gpu_client_creation_info: BoolLike = ...,
+            node_id: IntLike = ...,
             stream_merge_options: (
                 GPUOptions.Experimental.StreamMergeOptionsOrBuilder | None
             ) = ...,
@@ -752,7 +785,7 @@ class GPUOptions(Message):
 
             def set_virtual_devices_at(
                 self,
-                index: int,
+                index: IntLike,
                 value: GPUOptions.Experimental.VirtualDevicesOrBuilder,
                 /,
             ) -> Self:
@@ -766,7 +799,7 @@ class GPUOptions(Message):
 
             def insert_virtual_devices(
                 self,
-                index: int,
+                index: IntLike,
                 value: GPUOptions.Experimental.VirtualDevicesOrBuilder,
                 /,
             ) -> Self:
@@ -778,7 +811,7 @@ class GPUOptions(Message):
                 `repeated VirtualDevices virtual_devices = 1;`
                 """
 
-            def remove_virtual_devices(self, index: int, /) -> Self:
+            def remove_virtual_devices(self, index: IntLike, /) -> Self:
                 """Removes one element of `virtual_devices`."""
 
             def add_virtual_devices_builder(
@@ -787,13 +820,13 @@ class GPUOptions(Message):
                 """Appends an empty element to `virtual_devices` and returns its live builder."""
 
             def virtual_devices_builder(
-                self, index: int, /
+                self, index: IntLike, /
             ) -> GPUOptions.Experimental.VirtualDevices.Builder:
                 """The live builder of one element of `virtual_devices`."""
 
             def edit_virtual_devices(
                 self,
-                index: int,
+                index: IntLike,
                 fn: Callable[
                     [GPUOptions.Experimental.VirtualDevices.Builder], BaseBuilder | None
                 ],
@@ -807,6 +840,18 @@ class GPUOptions(Message):
                 `repeated VirtualDevices virtual_devices = 1;`
                 """
 
+            def virtual_devices_builders(
+                self,
+            ) -> tuple[GPUOptions.Experimental.VirtualDevices.Builder, ...]:
+                """The live builders of all elements of `virtual_devices`."""
+
+            def remove_virtual_devices_if(
+                self,
+                predicate: Callable[[GPUOptions.Experimental.VirtualDevices], object],
+                /,
+            ) -> Self:
+                """Removes each element of `virtual_devices` for which `predicate` is true."""
+
             def clear_virtual_devices(self) -> Self:
                 """Unsets `virtual_devices`."""
 
@@ -814,7 +859,7 @@ class GPUOptions(Message):
             def num_virtual_devices_per_gpu(self) -> int:
                 """`int32 num_virtual_devices_per_gpu = 15;`"""
 
-            def set_num_virtual_devices_per_gpu(self, value: int, /) -> Self:
+            def set_num_virtual_devices_per_gpu(self, value: IntLike, /) -> Self:
                 """Sets `num_virtual_devices_per_gpu`.
 
                 Split every GPU into this many equal devices. An alternative to
@@ -830,7 +875,7 @@ class GPUOptions(Message):
             def use_unified_memory(self) -> bool:
                 """`bool use_unified_memory = 2;`"""
 
-            def set_use_unified_memory(self, value: bool, /) -> Self:
+            def set_use_unified_memory(self, value: BoolLike, /) -> Self:
                 """Sets `use_unified_memory`.
 
                 Allocate CUDA unified memory, which can spill over into the host's.
@@ -845,7 +890,7 @@ class GPUOptions(Message):
             def num_dev_to_dev_copy_streams(self) -> int:
                 """`int32 num_dev_to_dev_copy_streams = 3;`"""
 
-            def set_num_dev_to_dev_copy_streams(self, value: int, /) -> Self:
+            def set_num_dev_to_dev_copy_streams(self, value: IntLike, /) -> Self:
                 """Sets `num_dev_to_dev_copy_streams`.
 
                 Streams that each GPU has for copies to other GPUs. 0 means one.
@@ -876,7 +921,7 @@ class GPUOptions(Message):
             def timestamped_allocator(self) -> bool:
                 """`bool timestamped_allocator = 5;`"""
 
-            def set_timestamped_allocator(self, value: bool, /) -> Self:
+            def set_timestamped_allocator(self, value: BoolLike, /) -> Self:
                 """Sets `timestamped_allocator`.
 
                 Record when memory is freed, so that it is reused only once the kernels
@@ -892,7 +937,7 @@ class GPUOptions(Message):
             def kernel_tracker_max_interval(self) -> int:
                 """`int32 kernel_tracker_max_interval = 7;`"""
 
-            def set_kernel_tracker_max_interval(self, value: int, /) -> Self:
+            def set_kernel_tracker_max_interval(self, value: IntLike, /) -> Self:
                 """Sets `kernel_tracker_max_interval`.
 
                 If positive, track the GPU's progress at least once in this many kernels.
@@ -907,7 +952,7 @@ class GPUOptions(Message):
             def kernel_tracker_max_bytes(self) -> int:
                 """`int32 kernel_tracker_max_bytes = 8;`"""
 
-            def set_kernel_tracker_max_bytes(self, value: int, /) -> Self:
+            def set_kernel_tracker_max_bytes(self, value: IntLike, /) -> Self:
                 """Sets `kernel_tracker_max_bytes`.
 
                 If positive, track the GPU's progress whenever kernels have allocated
@@ -923,7 +968,7 @@ class GPUOptions(Message):
             def kernel_tracker_max_pending(self) -> int:
                 """`int32 kernel_tracker_max_pending = 9;`"""
 
-            def set_kernel_tracker_max_pending(self, value: int, /) -> Self:
+            def set_kernel_tracker_max_pending(self, value: IntLike, /) -> Self:
                 """Sets `kernel_tracker_max_pending`.
 
                 If positive, hold back new kernels while this many tracked ones are
@@ -939,7 +984,7 @@ class GPUOptions(Message):
             def internal_fragmentation_fraction(self) -> float:
                 """`double internal_fragmentation_fraction = 10;`"""
 
-            def set_internal_fragmentation_fraction(self, value: float, /) -> Self:
+            def set_internal_fragmentation_fraction(self, value: FloatLike, /) -> Self:
                 """Sets `internal_fragmentation_fraction`.
 
                 The waste, as a share of all memory, above which the allocator splits a
@@ -955,7 +1000,7 @@ class GPUOptions(Message):
             def use_cuda_malloc_async(self) -> bool:
                 """`bool use_cuda_malloc_async = 11;`"""
 
-            def set_use_cuda_malloc_async(self, value: bool, /) -> Self:
+            def set_use_cuda_malloc_async(self, value: BoolLike, /) -> Self:
                 """Sets `use_cuda_malloc_async`.
 
                 Allocate with CUDA's `cudaMallocAsync` instead of TensorFlow's own pool.
@@ -970,7 +1015,9 @@ class GPUOptions(Message):
             def disallow_retry_on_allocation_failure(self) -> bool:
                 """`bool disallow_retry_on_allocation_failure = 12;`"""
 
-            def set_disallow_retry_on_allocation_failure(self, value: bool, /) -> Self:
+            def set_disallow_retry_on_allocation_failure(
+                self, value: BoolLike, /
+            ) -> Self:
                 """Sets `disallow_retry_on_allocation_failure`.
 
                 When memory runs out, fail at once instead of waiting for some to be
@@ -986,7 +1033,7 @@ class GPUOptions(Message):
             def gpu_host_mem_limit_in_mb(self) -> float:
                 """`float gpu_host_mem_limit_in_mb = 13;`"""
 
-            def set_gpu_host_mem_limit_in_mb(self, value: float, /) -> Self:
+            def set_gpu_host_mem_limit_in_mb(self, value: FloatLike, /) -> Self:
                 """Sets `gpu_host_mem_limit_in_mb`.
 
                 Most pinned host memory to use, in megabytes. 0 keeps the default.
@@ -1001,7 +1048,7 @@ class GPUOptions(Message):
             def gpu_host_mem_disallow_growth(self) -> bool:
                 """`bool gpu_host_mem_disallow_growth = 14;`"""
 
-            def set_gpu_host_mem_disallow_growth(self, value: bool, /) -> Self:
+            def set_gpu_host_mem_disallow_growth(self, value: BoolLike, /) -> Self:
                 """Sets `gpu_host_mem_disallow_growth`.
 
                 Take all of that pinned host memory at the start instead of as needed.
@@ -1016,7 +1063,7 @@ class GPUOptions(Message):
             def gpu_system_memory_size_in_mb(self) -> int:
                 """`int32 gpu_system_memory_size_in_mb = 16;`"""
 
-            def set_gpu_system_memory_size_in_mb(self, value: int, /) -> Self:
+            def set_gpu_system_memory_size_in_mb(self, value: IntLike, /) -> Self:
                 """Sets `gpu_system_memory_size_in_mb`.
 
                 Megabytes of each GPU to leave to the driver and libraries. 0 lets
@@ -1033,7 +1080,7 @@ class GPUOptions(Message):
                 """`bool populate_pjrt_gpu_client_creation_info = 17;`"""
 
             def set_populate_pjrt_gpu_client_creation_info(
-                self, value: bool, /
+                self, value: BoolLike, /
             ) -> Self:
                 """Sets `populate_pjrt_gpu_client_creation_info`.
 
@@ -1049,7 +1096,7 @@ class GPUOptions(Message):
             def node_id(self) -> int:
                 """`int32 node_id = 18;`"""
 
-            def set_node_id(self, value: int, /) -> Self:
+            def set_node_id(self, value: IntLike, /) -> Self:
                 """Sets `node_id`.
 
                 This host's index, for a PJRT GPU client that spans several hosts.
@@ -1126,14 +1173,14 @@ class GPUOptions(Message):
         self,
         /,
         *,
-        per_process_gpu_memory_fraction: float = ...,
-        allow_growth: bool = ...,
+        per_process_gpu_memory_fraction: FloatLike = ...,
+        allow_growth: BoolLike = ...,
         allocator_type: str = ...,
-        deferred_deletion_bytes: int = ...,
+        deferred_deletion_bytes: IntLike = ...,
         visible_device_list: str = ...,
-        polling_active_delay_usecs: int = ...,
-        polling_inactive_delay_msecs: int = ...,
-        force_gpu_compatible: bool = ...,
+        polling_active_delay_usecs: IntLike = ...,
+        polling_inactive_delay_msecs: IntLike = ...,
+        force_gpu_compatible: BoolLike = ...,
         experimental: GPUOptions.ExperimentalOrBuilder | None = ...,
     ) -> None:
         """Takes each field as a keyword."""
@@ -1142,14 +1189,14 @@ class GPUOptions(Message):
         self,
         /,
         *,
-        per_process_gpu_memory_fraction: float = ...,
-        allow_growth: bool = ...,
+        per_process_gpu_memory_fraction: FloatLike = ...,
+        allow_growth: BoolLike = ...,
         allocator_type: str = ...,
-        deferred_deletion_bytes: int = ...,
+        deferred_deletion_bytes: IntLike = ...,
         visible_device_list: str = ...,
-        polling_active_delay_usecs: int = ...,
-        polling_inactive_delay_msecs: int = ...,
-        force_gpu_compatible: bool = ...,
+        polling_active_delay_usecs: IntLike = ...,
+        polling_inactive_delay_msecs: IntLike = ...,
+        force_gpu_compatible: BoolLike = ...,
         experimental: GPUOptions.ExperimentalOrBuilder | None = ...,
     ) -> GPUOptions:
         """A copy with whole fields replaced."""
@@ -1259,7 +1306,7 @@ class GPUOptions(Message):
         def per_process_gpu_memory_fraction(self) -> float:
             """`double per_process_gpu_memory_fraction = 1;`"""
 
-        def set_per_process_gpu_memory_fraction(self, value: float, /) -> Self:
+        def set_per_process_gpu_memory_fraction(self, value: FloatLike, /) -> Self:
             """Sets `per_process_gpu_memory_fraction`.
 
             The share of each GPU's memory that the process may take: 0.5 is half. 0
@@ -1275,7 +1322,7 @@ class GPUOptions(Message):
         def allow_growth(self) -> bool:
             """`bool allow_growth = 4;`"""
 
-        def set_allow_growth(self, value: bool, /) -> Self:
+        def set_allow_growth(self, value: BoolLike, /) -> Self:
             """Sets `allow_growth`.
 
             Take memory as it is needed instead of all at the start. Useful on a shared
@@ -1306,7 +1353,7 @@ class GPUOptions(Message):
         def deferred_deletion_bytes(self) -> int:
             """`int64 deferred_deletion_bytes = 3;`"""
 
-        def set_deferred_deletion_bytes(self, value: int, /) -> Self:
+        def set_deferred_deletion_bytes(self, value: IntLike, /) -> Self:
             """Sets `deferred_deletion_bytes`.
 
             Bytes that may pile up before they are freed in one batch. 0 lets
@@ -1338,7 +1385,7 @@ class GPUOptions(Message):
         def polling_active_delay_usecs(self) -> int:
             """`int32 polling_active_delay_usecs = 6;`"""
 
-        def set_polling_active_delay_usecs(self, value: int, /) -> Self:
+        def set_polling_active_delay_usecs(self, value: IntLike, /) -> Self:
             """Sets `polling_active_delay_usecs`.
 
             Microseconds between checks on GPU work that is pending. 0 lets TensorFlow
@@ -1354,7 +1401,7 @@ class GPUOptions(Message):
         def polling_inactive_delay_msecs(self) -> int:
             """`int32 polling_inactive_delay_msecs = 7;`"""
 
-        def set_polling_inactive_delay_msecs(self, value: int, /) -> Self:
+        def set_polling_inactive_delay_msecs(self, value: IntLike, /) -> Self:
             """Sets `polling_inactive_delay_msecs`.
 
             Has no effect any longer.
@@ -1369,7 +1416,7 @@ class GPUOptions(Message):
         def force_gpu_compatible(self) -> bool:
             """`bool force_gpu_compatible = 8;`"""
 
-        def set_force_gpu_compatible(self, value: bool, /) -> Self:
+        def set_force_gpu_compatible(self, value: BoolLike, /) -> Self:
             """Sets `force_gpu_compatible`.
 
             Put all CPU tensors in pinned memory. Copies to the GPU get faster, but a
@@ -1480,13 +1527,13 @@ class OptimizerOptions(Message):
         self,
         /,
         *,
-        do_common_subexpression_elimination: bool = ...,
-        do_constant_folding: bool = ...,
-        max_folded_constant_in_bytes: int = ...,
-        do_function_inlining: bool = ...,
+        do_common_subexpression_elimination: BoolLike = ...,
+        do_constant_folding: BoolLike = ...,
+        max_folded_constant_in_bytes: IntLike = ...,
+        do_function_inlining: BoolLike = ...,
         opt_level: OptimizerOptions.Level = ...,
         global_jit_level: OptimizerOptions.GlobalJitLevel = ...,
-        cpu_global_jit: bool = ...,
+        cpu_global_jit: BoolLike = ...,
     ) -> None:
         """Takes each field as a keyword."""
 
@@ -1494,13 +1541,13 @@ class OptimizerOptions(Message):
         self,
         /,
         *,
-        do_common_subexpression_elimination: bool = ...,
-        do_constant_folding: bool = ...,
-        max_folded_constant_in_bytes: int = ...,
-        do_function_inlining: bool = ...,
+        do_common_subexpression_elimination: BoolLike = ...,
+        do_constant_folding: BoolLike = ...,
+        max_folded_constant_in_bytes: IntLike = ...,
+        do_function_inlining: BoolLike = ...,
         opt_level: OptimizerOptions.Level = ...,
         global_jit_level: OptimizerOptions.GlobalJitLevel = ...,
-        cpu_global_jit: bool = ...,
+        cpu_global_jit: BoolLike = ...,
     ) -> OptimizerOptions:
         """A copy with whole fields replaced."""
 
@@ -1584,7 +1631,7 @@ class OptimizerOptions(Message):
         def do_common_subexpression_elimination(self) -> bool:
             """`bool do_common_subexpression_elimination = 1;`"""
 
-        def set_do_common_subexpression_elimination(self, value: bool, /) -> Self:
+        def set_do_common_subexpression_elimination(self, value: BoolLike, /) -> Self:
             """Sets `do_common_subexpression_elimination`.
 
             Merge duplicate computations. To turn this off, also set `opt_level` to
@@ -1600,7 +1647,7 @@ class OptimizerOptions(Message):
         def do_constant_folding(self) -> bool:
             """`bool do_constant_folding = 2;`"""
 
-        def set_do_constant_folding(self, value: bool, /) -> Self:
+        def set_do_constant_folding(self, value: BoolLike, /) -> Self:
             """Sets `do_constant_folding`.
 
             Compute constant expressions ahead of time. To turn this off, also set
@@ -1616,7 +1663,7 @@ class OptimizerOptions(Message):
         def max_folded_constant_in_bytes(self) -> int:
             """`int64 max_folded_constant_in_bytes = 6;`"""
 
-        def set_max_folded_constant_in_bytes(self, value: int, /) -> Self:
+        def set_max_folded_constant_in_bytes(self, value: IntLike, /) -> Self:
             """Sets `max_folded_constant_in_bytes`.
 
             The largest constant that folding may create, in bytes. 0 means 10 MiB.
@@ -1631,7 +1678,7 @@ class OptimizerOptions(Message):
         def do_function_inlining(self) -> bool:
             """`bool do_function_inlining = 4;`"""
 
-        def set_do_function_inlining(self, value: bool, /) -> Self:
+        def set_do_function_inlining(self, value: BoolLike, /) -> Self:
             """Sets `do_function_inlining`.
 
             Replace function calls with the functions' bodies.
@@ -1678,7 +1725,7 @@ class OptimizerOptions(Message):
         def cpu_global_jit(self) -> bool:
             """`bool cpu_global_jit = 7;`"""
 
-        def set_cpu_global_jit(self, value: bool, /) -> Self:
+        def set_cpu_global_jit(self, value: BoolLike, /) -> Self:
             """Sets `cpu_global_jit`.
 
             Apply `global_jit_level` to operations on the CPU too.
@@ -1718,14 +1765,14 @@ class GraphOptions(Message):
         self,
         /,
         *,
-        enable_recv_scheduling: bool = ...,
+        enable_recv_scheduling: BoolLike = ...,
         optimizer_options: OptimizerOptionsOrBuilder | None = ...,
-        build_cost_model: int = ...,
-        build_cost_model_after: int = ...,
-        infer_shapes: bool = ...,
-        place_pruned_graph: bool = ...,
-        enable_bfloat16_sendrecv: bool = ...,
-        timeline_step: int = ...,
+        build_cost_model: IntLike = ...,
+        build_cost_model_after: IntLike = ...,
+        infer_shapes: BoolLike = ...,
+        place_pruned_graph: BoolLike = ...,
+        enable_bfloat16_sendrecv: BoolLike = ...,
+        timeline_step: IntLike = ...,
         rewrite_options: RewriterConfigOrBuilder | None = ...,
     ) -> None:
         """Takes each field as a keyword."""
@@ -1734,14 +1781,14 @@ class GraphOptions(Message):
         self,
         /,
         *,
-        enable_recv_scheduling: bool = ...,
+        enable_recv_scheduling: BoolLike = ...,
         optimizer_options: OptimizerOptionsOrBuilder | None = ...,
-        build_cost_model: int = ...,
-        build_cost_model_after: int = ...,
-        infer_shapes: bool = ...,
-        place_pruned_graph: bool = ...,
-        enable_bfloat16_sendrecv: bool = ...,
-        timeline_step: int = ...,
+        build_cost_model: IntLike = ...,
+        build_cost_model_after: IntLike = ...,
+        infer_shapes: BoolLike = ...,
+        place_pruned_graph: BoolLike = ...,
+        enable_bfloat16_sendrecv: BoolLike = ...,
+        timeline_step: IntLike = ...,
         rewrite_options: RewriterConfigOrBuilder | None = ...,
     ) -> GraphOptions:
         """A copy with whole fields replaced."""
@@ -1855,7 +1902,7 @@ class GraphOptions(Message):
         def enable_recv_scheduling(self) -> bool:
             """`bool enable_recv_scheduling = 2;`"""
 
-        def set_enable_recv_scheduling(self, value: bool, /) -> Self:
+        def set_enable_recv_scheduling(self, value: BoolLike, /) -> Self:
             """Sets `enable_recv_scheduling`.
 
             Put off receiving tensors from other devices until they are about to be
@@ -1916,7 +1963,7 @@ class GraphOptions(Message):
         def build_cost_model(self) -> int:
             """`int64 build_cost_model = 4;`"""
 
-        def set_build_cost_model(self, value: int, /) -> Self:
+        def set_build_cost_model(self, value: IntLike, /) -> Self:
             """Sets `build_cost_model`.
 
             Steps to measure for each report of the nodes' time and memory. 0 makes no
@@ -1932,7 +1979,7 @@ class GraphOptions(Message):
         def build_cost_model_after(self) -> int:
             """`int64 build_cost_model_after = 9;`"""
 
-        def set_build_cost_model_after(self, value: int, /) -> Self:
+        def set_build_cost_model_after(self, value: IntLike, /) -> Self:
             """Sets `build_cost_model_after`.
 
             Warm-up steps to leave out of those measurements.
@@ -1947,7 +1994,7 @@ class GraphOptions(Message):
         def infer_shapes(self) -> bool:
             """`bool infer_shapes = 5;`"""
 
-        def set_infer_shapes(self, value: bool, /) -> Self:
+        def set_infer_shapes(self, value: BoolLike, /) -> Self:
             """Sets `infer_shapes`.
 
             Record on each node the shapes inferred for its outputs.
@@ -1962,7 +2009,7 @@ class GraphOptions(Message):
         def place_pruned_graph(self) -> bool:
             """`bool place_pruned_graph = 6;`"""
 
-        def set_place_pruned_graph(self, value: bool, /) -> Self:
+        def set_place_pruned_graph(self, value: BoolLike, /) -> Self:
             """Sets `place_pruned_graph`.
 
             Assign devices only to the part of the graph that a run needs, so that an
@@ -1978,7 +2025,7 @@ class GraphOptions(Message):
         def enable_bfloat16_sendrecv(self) -> bool:
             """`bool enable_bfloat16_sendrecv = 7;`"""
 
-        def set_enable_bfloat16_sendrecv(self, value: bool, /) -> Self:
+        def set_enable_bfloat16_sendrecv(self, value: BoolLike, /) -> Self:
             """Sets `enable_bfloat16_sendrecv`.
 
             Send floats between processes as bfloat16: half the traffic, less precision.
@@ -1993,7 +2040,7 @@ class GraphOptions(Message):
         def timeline_step(self) -> int:
             """`int32 timeline_step = 8;`"""
 
-        def set_timeline_step(self, value: int, /) -> Self:
+        def set_timeline_step(self, value: IntLike, /) -> Self:
             """Sets `timeline_step`.
 
             If positive, record a timeline once in this many steps.
@@ -2063,11 +2110,13 @@ class ThreadPoolOptionProto(Message):
     {"num_threads":{"type":"int32"}}
     """
 
-    def __init__(self, /, *, num_threads: int = ..., global_name: str = ...) -> None:
+    def __init__(
+        self, /, *, num_threads: IntLike = ..., global_name: str = ...
+    ) -> None:
         """Takes each field as a keyword."""
 
     def replace(
-        self, /, *, num_threads: int = ..., global_name: str = ...
+        self, /, *, num_threads: IntLike = ..., global_name: str = ...
     ) -> ThreadPoolOptionProto:
         """A copy with whole fields replaced."""
 
@@ -2115,7 +2164,7 @@ class ThreadPoolOptionProto(Message):
         def num_threads(self) -> int:
             """`int32 num_threads = 1;`"""
 
-        def set_num_threads(self, value: int, /) -> Self:
+        def set_num_threads(self, value: IntLike, /) -> Self:
             """Sets `num_threads`.
 
             The size of the pool. 0 lets TensorFlow decide.
@@ -2161,10 +2210,10 @@ class SessionMetadata(Message):
     {"version":{"type":"int64"}}
     """
 
-    def __init__(self, /, *, name: str = ..., version: int = ...) -> None:
+    def __init__(self, /, *, name: str = ..., version: IntLike = ...) -> None:
         """Takes each field as a keyword."""
 
-    def replace(self, /, *, name: str = ..., version: int = ...) -> SessionMetadata:
+    def replace(self, /, *, name: str = ..., version: IntLike = ...) -> SessionMetadata:
         """A copy with whole fields replaced."""
 
     def to_builder(self) -> SessionMetadata.Builder:
@@ -2225,7 +2274,7 @@ class SessionMetadata(Message):
         def version(self) -> int:
             """`int64 version = 2;`"""
 
-        def set_version(self, value: int, /) -> Self:
+        def set_version(self, value: IntLike, /) -> Self:
             """Sets `version`.
 
             The model's version: 0 or more.
@@ -2335,32 +2384,32 @@ class ConfigProto(Message):
             *,
             collective_group_leader: str = ...,
             executor_type: str = ...,
-            recv_buf_max_chunk: int = ...,
-            use_numa_affinity: bool = ...,
-            collective_deterministic_sequential_execution: bool = ...,
-            collective_nccl: bool = ...,
-            share_session_state_in_clusterspec_propagation: bool = ...,
-            disable_thread_spinning: bool = ...,
-            share_cluster_devices_in_session: bool = ...,
+            recv_buf_max_chunk: IntLike = ...,
+            use_numa_affinity: BoolLike = ...,
+            collective_deterministic_sequential_execution: BoolLike = ...,
+            collective_nccl: BoolLike = ...,
+            share_session_state_in_clusterspec_propagation: BoolLike = ...,
+            disable_thread_spinning: BoolLike = ...,
+            share_cluster_devices_in_session: BoolLike = ...,
             session_metadata: SessionMetadataOrBuilder | None = ...,
-            optimize_for_static_graph: bool = ...,
-            enable_mlir_bridge: bool = ...,
+            optimize_for_static_graph: BoolLike = ...,
+            enable_mlir_bridge: BoolLike = ...,
             mlir_bridge_rollout: ConfigProto.Experimental.MlirBridgeRollout = ...,
-            enable_mlir_graph_optimization: bool = ...,
-            disable_output_partition_graphs: bool = ...,
-            xla_fusion_autotuner_thresh: int = ...,
-            use_tfrt: bool = ...,
-            enable_multi_host: bool = ...,
-            tfrt_use_ifrt: bool = ...,
-            backend_server_port: int = ...,
-            target_tpu: bool = ...,
-            target_gpu: bool = ...,
-            stream_merge_threshold: int = ...,
-            disable_functional_ops_lowering: bool = ...,
-            xla_prefer_single_graph_cluster: bool = ...,
+            enable_mlir_graph_optimization: BoolLike = ...,
+            disable_output_partition_graphs: BoolLike = ...,
+            xla_fusion_autotuner_thresh: IntLike = ...,
+            use_tfrt: BoolLike = ...,
+            enable_multi_host: BoolLike = ...,
+            tfrt_use_ifrt: BoolLike = ...,
+            backend_server_port: IntLike = ...,
+            target_tpu: BoolLike = ...,
+            target_gpu: BoolLike = ...,
+            stream_merge_threshold: IntLike = ...,
+            disable_functional_ops_lowering: BoolLike = ...,
+            xla_prefer_single_graph_cluster: BoolLike = ...,
             coordination_config: CoordinationServiceConfigOrBuilder | None = ...,
-            disable_optimize_for_static_graph: bool = ...,
-            disable_eager_executor_streaming_enqueue: bool = ...,
+            disable_optimize_for_static_graph: BoolLike = ...,
+            disable_eager_executor_streaming_enqueue: BoolLike = ...,
         ) -> None:
             """Takes each field as a keyword."""
 
@@ -2370,32 +2419,32 @@ class ConfigProto(Message):
             *,
             collective_group_leader: str = ...,
             executor_type: str = ...,
-            recv_buf_max_chunk: int = ...,
-            use_numa_affinity: bool = ...,
-            collective_deterministic_sequential_execution: bool = ...,
-            collective_nccl: bool = ...,
-            share_session_state_in_clusterspec_propagation: bool = ...,
-            disable_thread_spinning: bool = ...,
-            share_cluster_devices_in_session: bool = ...,
+            recv_buf_max_chunk: IntLike = ...,
+            use_numa_affinity: BoolLike = ...,
+            collective_deterministic_sequential_execution: BoolLike = ...,
+            collective_nccl: BoolLike = ...,
+            share_session_state_in_clusterspec_propagation: BoolLike = ...,
+            disable_thread_spinning: BoolLike = ...,
+            share_cluster_devices_in_session: BoolLike = ...,
             session_metadata: SessionMetadataOrBuilder | None = ...,
-            optimize_for_static_graph: bool = ...,
-            enable_mlir_bridge: bool = ...,
+            optimize_for_static_graph: BoolLike = ...,
+            enable_mlir_bridge: BoolLike = ...,
             mlir_bridge_rollout: ConfigProto.Experimental.MlirBridgeRollout = ...,
-            enable_mlir_graph_optimization: bool = ...,
-            disable_output_partition_graphs: bool = ...,
-            xla_fusion_autotuner_thresh: int = ...,
-            use_tfrt: bool = ...,
-            enable_multi_host: bool = ...,
-            tfrt_use_ifrt: bool = ...,
-            backend_server_port: int = ...,
-            target_tpu: bool = ...,
-            target_gpu: bool = ...,
-            stream_merge_threshold: int = ...,
-            disable_functional_ops_lowering: bool = ...,
-            xla_prefer_single_graph_cluster: bool = ...,
+            enable_mlir_graph_optimization: BoolLike = ...,
+            disable_output_partition_graphs: BoolLike = ...,
+            xla_fusion_autotuner_thresh: IntLike = ...,
+            use_tfrt: BoolLike = ...,
+            enable_multi_host: BoolLike = ...,
+            tfrt_use_ifrt: BoolLike = ...,
+            backend_server_port: IntLike = ...,
+            target_tpu: BoolLike = ...,
+            target_gpu: BoolLike = ...,
+            stream_merge_threshold: IntLike = ...,
+            disable_functional_ops_lowering: BoolLike = ...,
+            xla_prefer_single_graph_cluster: BoolLike = ...,
             coordination_config: CoordinationServiceConfigOrBuilder | None = ...,
-            disable_optimize_for_static_graph: bool = ...,
-            disable_eager_executor_streaming_enqueue: bool = ...,
+            disable_optimize_for_static_graph: BoolLike = ...,
+            disable_eager_executor_streaming_enqueue: BoolLike = ...,
         ) -> ConfigProto.Experimental:
             """A copy with whole fields replaced."""
 
@@ -2680,7 +2729,7 @@ class ConfigProto(Message):
             def recv_buf_max_chunk(self) -> int:
                 """`int32 recv_buf_max_chunk = 4;`"""
 
-            def set_recv_buf_max_chunk(self, value: int, /) -> Self:
+            def set_recv_buf_max_chunk(self, value: IntLike, /) -> Self:
                 """Sets `recv_buf_max_chunk`.
 
                 Size in bytes of the pieces in which collectives send a buffer. 0 means
@@ -2696,7 +2745,7 @@ class ConfigProto(Message):
             def use_numa_affinity(self) -> bool:
                 """`bool use_numa_affinity = 5;`"""
 
-            def set_use_numa_affinity(self, value: bool, /) -> Self:
+            def set_use_numa_affinity(self, value: BoolLike, /) -> Self:
                 """Sets `use_numa_affinity`.
 
                 Create a CPU device for each NUMA node, with its threads and memory there.
@@ -2712,7 +2761,7 @@ class ConfigProto(Message):
                 """`bool collective_deterministic_sequential_execution = 6;`"""
 
             def set_collective_deterministic_sequential_execution(
-                self, value: bool, /
+                self, value: BoolLike, /
             ) -> Self:
                 """Sets `collective_deterministic_sequential_execution`.
 
@@ -2728,7 +2777,7 @@ class ConfigProto(Message):
             def collective_nccl(self) -> bool:
                 """`bool collective_nccl = 7;`"""
 
-            def set_collective_nccl(self, value: bool, /) -> Self:
+            def set_collective_nccl(self, value: BoolLike, /) -> Self:
                 """Sets `collective_nccl`.
 
                 Run collectives on NVIDIA's NCCL library.
@@ -2744,7 +2793,7 @@ class ConfigProto(Message):
                 """`bool share_session_state_in_clusterspec_propagation = 8;`"""
 
             def set_share_session_state_in_clusterspec_propagation(
-                self, value: bool, /
+                self, value: BoolLike, /
             ) -> Self:
                 """Sets `share_session_state_in_clusterspec_propagation`.
 
@@ -2761,7 +2810,7 @@ class ConfigProto(Message):
             def disable_thread_spinning(self) -> bool:
                 """`bool disable_thread_spinning = 9;`"""
 
-            def set_disable_thread_spinning(self, value: bool, /) -> Self:
+            def set_disable_thread_spinning(self, value: BoolLike, /) -> Self:
                 """Sets `disable_thread_spinning`.
 
                 Let idle threads sleep at once. Saves CPU time, at some cost in latency.
@@ -2776,7 +2825,7 @@ class ConfigProto(Message):
             def share_cluster_devices_in_session(self) -> bool:
                 """`bool share_cluster_devices_in_session = 10;`"""
 
-            def set_share_cluster_devices_in_session(self, value: bool, /) -> Self:
+            def set_share_cluster_devices_in_session(self, value: BoolLike, /) -> Self:
                 """Sets `share_cluster_devices_in_session`.
 
                 The older place of `ConfigProto.share_cluster_devices_in_session`; prefer
@@ -2839,7 +2888,7 @@ class ConfigProto(Message):
             def optimize_for_static_graph(self) -> bool:
                 """`bool optimize_for_static_graph = 12;`"""
 
-            def set_optimize_for_static_graph(self, value: bool, /) -> Self:
+            def set_optimize_for_static_graph(self, value: BoolLike, /) -> Self:
                 """Sets `optimize_for_static_graph`.
 
                 Promise that the graph will not be extended, which lets the session use
@@ -2855,7 +2904,7 @@ class ConfigProto(Message):
             def enable_mlir_bridge(self) -> bool:
                 """`bool enable_mlir_bridge = 13;`"""
 
-            def set_enable_mlir_bridge(self, value: bool, /) -> Self:
+            def set_enable_mlir_bridge(self, value: BoolLike, /) -> Self:
                 """Sets `enable_mlir_bridge`.
 
                 Force the MLIR bridge on. `mlir_bridge_rollout` can also force it off.
@@ -2887,7 +2936,7 @@ class ConfigProto(Message):
             def enable_mlir_graph_optimization(self) -> bool:
                 """`bool enable_mlir_graph_optimization = 16;`"""
 
-            def set_enable_mlir_graph_optimization(self, value: bool, /) -> Self:
+            def set_enable_mlir_graph_optimization(self, value: BoolLike, /) -> Self:
                 """Sets `enable_mlir_graph_optimization`.
 
                 Run the graph optimizations that are written in MLIR.
@@ -2902,7 +2951,7 @@ class ConfigProto(Message):
             def disable_output_partition_graphs(self) -> bool:
                 """`bool disable_output_partition_graphs = 14;`"""
 
-            def set_disable_output_partition_graphs(self, value: bool, /) -> Self:
+            def set_disable_output_partition_graphs(self, value: BoolLike, /) -> Self:
                 """Sets `disable_output_partition_graphs`.
 
                 Do not keep each device's graph. Saves memory, but a run can then no
@@ -2918,7 +2967,7 @@ class ConfigProto(Message):
             def xla_fusion_autotuner_thresh(self) -> int:
                 """`int64 xla_fusion_autotuner_thresh = 15;`"""
 
-            def set_xla_fusion_autotuner_thresh(self, value: int, /) -> Self:
+            def set_xla_fusion_autotuner_thresh(self, value: IntLike, /) -> Self:
                 """Sets `xla_fusion_autotuner_thresh`.
 
                 Runs of an XLA-compiled graph after which its fusions are tuned. 0 never
@@ -2934,7 +2983,7 @@ class ConfigProto(Message):
             def use_tfrt(self) -> bool:
                 """`bool use_tfrt = 18;`"""
 
-            def set_use_tfrt(self, value: bool, /) -> Self:
+            def set_use_tfrt(self, value: BoolLike, /) -> Self:
                 """Sets `use_tfrt`.
 
                 Run on the TFRT runtime.
@@ -2949,7 +2998,7 @@ class ConfigProto(Message):
             def enable_multi_host(self) -> bool:
                 """`bool enable_multi_host = 27;`"""
 
-            def set_enable_multi_host(self, value: bool, /) -> Self:
+            def set_enable_multi_host(self, value: BoolLike, /) -> Self:
                 """Sets `enable_multi_host`.
 
                 Under TFRT, spread execution over several hosts.
@@ -2964,7 +3013,7 @@ class ConfigProto(Message):
             def tfrt_use_ifrt(self) -> bool:
                 """`bool tfrt_use_ifrt = 32;`"""
 
-            def set_tfrt_use_ifrt(self, value: bool, /) -> Self:
+            def set_tfrt_use_ifrt(self, value: BoolLike, /) -> Self:
                 """Sets `tfrt_use_ifrt`.
 
                 Under TFRT, reach accelerators through the IFRT interface.
@@ -2979,7 +3028,7 @@ class ConfigProto(Message):
             def backend_server_port(self) -> int:
                 """`int32 backend_server_port = 28;`"""
 
-            def set_backend_server_port(self, value: int, /) -> Self:
+            def set_backend_server_port(self, value: IntLike, /) -> Self:
                 """Sets `backend_server_port`.
 
                 Port of the backend server, for `enable_multi_host`.
@@ -2994,7 +3043,7 @@ class ConfigProto(Message):
             def target_tpu(self) -> bool:
                 """`bool target_tpu = 29;`"""
 
-            def set_target_tpu(self, value: bool, /) -> Self:
+            def set_target_tpu(self, value: BoolLike, /) -> Self:
                 """Sets `target_tpu`.
 
                 Under TFRT, compile the graph for TPUs.
@@ -3009,7 +3058,7 @@ class ConfigProto(Message):
             def target_gpu(self) -> bool:
                 """`bool target_gpu = 30;`"""
 
-            def set_target_gpu(self, value: bool, /) -> Self:
+            def set_target_gpu(self, value: BoolLike, /) -> Self:
                 """Sets `target_gpu`.
 
                 Under TFRT, compile the graph for GPUs.
@@ -3024,7 +3073,7 @@ class ConfigProto(Message):
             def stream_merge_threshold(self) -> int:
                 """`int32 stream_merge_threshold = 31;`"""
 
-            def set_stream_merge_threshold(self, value: int, /) -> Self:
+            def set_stream_merge_threshold(self, value: IntLike, /) -> Self:
                 """Sets `stream_merge_threshold`.
 
                 Under TFRT, sequences of operations that cost less than this are merged
@@ -3040,7 +3089,7 @@ class ConfigProto(Message):
             def disable_functional_ops_lowering(self) -> bool:
                 """`bool disable_functional_ops_lowering = 21;`"""
 
-            def set_disable_functional_ops_lowering(self, value: bool, /) -> Self:
+            def set_disable_functional_ops_lowering(self, value: BoolLike, /) -> Self:
                 """Sets `disable_functional_ops_lowering`.
 
                 Keep `If` and `While` as single operations instead of expanding them into
@@ -3056,7 +3105,7 @@ class ConfigProto(Message):
             def xla_prefer_single_graph_cluster(self) -> bool:
                 """`bool xla_prefer_single_graph_cluster = 22;`"""
 
-            def set_xla_prefer_single_graph_cluster(self, value: bool, /) -> Self:
+            def set_xla_prefer_single_graph_cluster(self, value: BoolLike, /) -> Self:
                 """Sets `xla_prefer_single_graph_cluster`.
 
                 Ask XLA to compile the graph as one piece where it can.
@@ -3120,7 +3169,7 @@ class ConfigProto(Message):
             def disable_optimize_for_static_graph(self) -> bool:
                 """`bool disable_optimize_for_static_graph = 24;`"""
 
-            def set_disable_optimize_for_static_graph(self, value: bool, /) -> Self:
+            def set_disable_optimize_for_static_graph(self, value: BoolLike, /) -> Self:
                 """Sets `disable_optimize_for_static_graph`.
 
                 Never assume that the graph is final, even where TensorFlow would by
@@ -3137,7 +3186,7 @@ class ConfigProto(Message):
                 """`bool disable_eager_executor_streaming_enqueue = 26;`"""
 
             def set_disable_eager_executor_streaming_enqueue(
-                self, value: bool, /
+                self, value: BoolLike, /
             ) -> Self:
                 """Sets `disable_eager_executor_streaming_enqueue`.
 
@@ -3156,23 +3205,23 @@ class ConfigProto(Message):
         self,
         /,
         *,
-        device_count: Mapping[str, int] = ...,
-        intra_op_parallelism_threads: int = ...,
-        inter_op_parallelism_threads: int = ...,
-        use_per_session_threads: bool = ...,
+        device_count: Mapping[str, IntLike] = ...,
+        intra_op_parallelism_threads: IntLike = ...,
+        inter_op_parallelism_threads: IntLike = ...,
+        use_per_session_threads: BoolLike = ...,
         session_inter_op_thread_pool: Repeated[ThreadPoolOptionProtoOrBuilder] = ...,
-        placement_period: int = ...,
+        placement_period: IntLike = ...,
         device_filters: Repeated[str] = ...,
         gpu_options: GPUOptionsOrBuilder | None = ...,
         pluggable_device_options: GPUOptionsOrBuilder | None = ...,
-        allow_soft_placement: bool = ...,
-        log_device_placement: bool = ...,
+        allow_soft_placement: BoolLike = ...,
+        log_device_placement: BoolLike = ...,
         graph_options: GraphOptionsOrBuilder | None = ...,
-        operation_timeout_in_ms: int = ...,
+        operation_timeout_in_ms: IntLike = ...,
         rpc_options: RPCOptionsOrBuilder | None = ...,
         cluster_def: ClusterDefOrBuilder | None = ...,
-        isolate_session_state: bool = ...,
-        share_cluster_devices_in_session: bool = ...,
+        isolate_session_state: BoolLike = ...,
+        share_cluster_devices_in_session: BoolLike = ...,
         experimental: ConfigProto.ExperimentalOrBuilder | None = ...,
     ) -> None:
         """Takes each field as a keyword."""
@@ -3181,23 +3230,23 @@ class ConfigProto(Message):
         self,
         /,
         *,
-        device_count: Mapping[str, int] = ...,
-        intra_op_parallelism_threads: int = ...,
-        inter_op_parallelism_threads: int = ...,
-        use_per_session_threads: bool = ...,
+        device_count: Mapping[str, IntLike] = ...,
+        intra_op_parallelism_threads: IntLike = ...,
+        inter_op_parallelism_threads: IntLike = ...,
+        use_per_session_threads: BoolLike = ...,
         session_inter_op_thread_pool: Repeated[ThreadPoolOptionProtoOrBuilder] = ...,
-        placement_period: int = ...,
+        placement_period: IntLike = ...,
         device_filters: Repeated[str] = ...,
         gpu_options: GPUOptionsOrBuilder | None = ...,
         pluggable_device_options: GPUOptionsOrBuilder | None = ...,
-        allow_soft_placement: bool = ...,
-        log_device_placement: bool = ...,
+        allow_soft_placement: BoolLike = ...,
+        log_device_placement: BoolLike = ...,
         graph_options: GraphOptionsOrBuilder | None = ...,
-        operation_timeout_in_ms: int = ...,
+        operation_timeout_in_ms: IntLike = ...,
         rpc_options: RPCOptionsOrBuilder | None = ...,
         cluster_def: ClusterDefOrBuilder | None = ...,
-        isolate_session_state: bool = ...,
-        share_cluster_devices_in_session: bool = ...,
+        isolate_session_state: BoolLike = ...,
+        share_cluster_devices_in_session: BoolLike = ...,
         experimental: ConfigProto.ExperimentalOrBuilder | None = ...,
     ) -> ConfigProto:
         """A copy with whole fields replaced."""
@@ -3408,7 +3457,7 @@ class ConfigProto(Message):
         def device_count(self) -> Mapping[str, int]:
             """`map<string, int32> device_count = 1;`"""
 
-        def set_device_count(self, value: Mapping[str, int], /) -> Self:
+        def set_device_count(self, value: Mapping[str, IntLike], /) -> Self:
             """Replaces all of `device_count`.
 
             The most devices to use of each type, such as "CPU" or "GPU". A count of 0
@@ -3417,7 +3466,7 @@ class ConfigProto(Message):
             `map<string, int32> device_count = 1;`
             """
 
-        def put_device_count(self, key: str, value: int, /) -> Self:
+        def put_device_count(self, key: str, value: IntLike, /) -> Self:
             """Adds or replaces one entry of `device_count`.
 
             The most devices to use of each type, such as "CPU" or "GPU". A count of 0
@@ -3426,7 +3475,7 @@ class ConfigProto(Message):
             `map<string, int32> device_count = 1;`
             """
 
-        def put_all_device_count(self, mapping: Mapping[str, int], /) -> Self:
+        def put_all_device_count(self, mapping: Mapping[str, IntLike], /) -> Self:
             """Adds or replaces entries of `device_count`.
 
             The most devices to use of each type, such as "CPU" or "GPU". A count of 0
@@ -3445,7 +3494,7 @@ class ConfigProto(Message):
         def intra_op_parallelism_threads(self) -> int:
             """`int32 intra_op_parallelism_threads = 2;`"""
 
-        def set_intra_op_parallelism_threads(self, value: int, /) -> Self:
+        def set_intra_op_parallelism_threads(self, value: IntLike, /) -> Self:
             """Sets `intra_op_parallelism_threads`.
 
             Threads that one operation, such as a matrix product, can spread over. 0
@@ -3461,7 +3510,7 @@ class ConfigProto(Message):
         def inter_op_parallelism_threads(self) -> int:
             """`int32 inter_op_parallelism_threads = 5;`"""
 
-        def set_inter_op_parallelism_threads(self, value: int, /) -> Self:
+        def set_inter_op_parallelism_threads(self, value: IntLike, /) -> Self:
             """Sets `inter_op_parallelism_threads`.
 
             Threads that run independent operations side by side. 0 lets TensorFlow
@@ -3477,7 +3526,7 @@ class ConfigProto(Message):
         def use_per_session_threads(self) -> bool:
             """`bool use_per_session_threads = 9;`"""
 
-        def set_use_per_session_threads(self, value: bool, /) -> Self:
+        def set_use_per_session_threads(self, value: BoolLike, /) -> Self:
             """Sets `use_per_session_threads`.
 
             Give the session its own threads instead of the process's shared ones.
@@ -3527,7 +3576,7 @@ class ConfigProto(Message):
             """
 
         def set_session_inter_op_thread_pool_at(
-            self, index: int, value: ThreadPoolOptionProtoOrBuilder, /
+            self, index: IntLike, value: ThreadPoolOptionProtoOrBuilder, /
         ) -> Self:
             """Replaces one element of `session_inter_op_thread_pool`.
 
@@ -3538,7 +3587,7 @@ class ConfigProto(Message):
             """
 
         def insert_session_inter_op_thread_pool(
-            self, index: int, value: ThreadPoolOptionProtoOrBuilder, /
+            self, index: IntLike, value: ThreadPoolOptionProtoOrBuilder, /
         ) -> Self:
             """Inserts into `session_inter_op_thread_pool` before `index`.
 
@@ -3548,7 +3597,7 @@ class ConfigProto(Message):
             `repeated ThreadPoolOptionProto session_inter_op_thread_pool = 12;`
             """
 
-        def remove_session_inter_op_thread_pool(self, index: int, /) -> Self:
+        def remove_session_inter_op_thread_pool(self, index: IntLike, /) -> Self:
             """Removes one element of `session_inter_op_thread_pool`."""
 
         def add_session_inter_op_thread_pool_builder(
@@ -3557,13 +3606,13 @@ class ConfigProto(Message):
             """Appends an empty element to `session_inter_op_thread_pool` and returns its live builder."""
 
         def session_inter_op_thread_pool_builder(
-            self, index: int, /
+            self, index: IntLike, /
         ) -> ThreadPoolOptionProto.Builder:
             """The live builder of one element of `session_inter_op_thread_pool`."""
 
         def edit_session_inter_op_thread_pool(
             self,
-            index: int,
+            index: IntLike,
             fn: Callable[[ThreadPoolOptionProto.Builder], BaseBuilder | None],
             /,
         ) -> Self:
@@ -3575,6 +3624,16 @@ class ConfigProto(Message):
             `repeated ThreadPoolOptionProto session_inter_op_thread_pool = 12;`
             """
 
+        def session_inter_op_thread_pool_builders(
+            self,
+        ) -> tuple[ThreadPoolOptionProto.Builder, ...]:
+            """The live builders of all elements of `session_inter_op_thread_pool`."""
+
+        def remove_session_inter_op_thread_pool_if(
+            self, predicate: Callable[[ThreadPoolOptionProto], object], /
+        ) -> Self:
+            """Removes each element of `session_inter_op_thread_pool` for which `predicate` is true."""
+
         def clear_session_inter_op_thread_pool(self) -> Self:
             """Unsets `session_inter_op_thread_pool`."""
 
@@ -3582,7 +3641,7 @@ class ConfigProto(Message):
         def placement_period(self) -> int:
             """`int32 placement_period = 3;`"""
 
-        def set_placement_period(self, value: int, /) -> Self:
+        def set_placement_period(self, value: IntLike, /) -> Self:
             """Sets `placement_period`.
 
             Steps between reassignments of nodes to devices during warm-up.
@@ -3624,7 +3683,7 @@ class ConfigProto(Message):
             `repeated string device_filters = 4;`
             """
 
-        def set_device_filters_at(self, index: int, value: str, /) -> Self:
+        def set_device_filters_at(self, index: IntLike, value: str, /) -> Self:
             """Replaces one element of `device_filters`.
 
             Use only devices that match one of these partial names, such as "/job:ps".
@@ -3633,7 +3692,7 @@ class ConfigProto(Message):
             `repeated string device_filters = 4;`
             """
 
-        def insert_device_filters(self, index: int, value: str, /) -> Self:
+        def insert_device_filters(self, index: IntLike, value: str, /) -> Self:
             """Inserts into `device_filters` before `index`.
 
             Use only devices that match one of these partial names, such as "/job:ps".
@@ -3642,8 +3701,13 @@ class ConfigProto(Message):
             `repeated string device_filters = 4;`
             """
 
-        def remove_device_filters(self, index: int, /) -> Self:
+        def remove_device_filters(self, index: IntLike, /) -> Self:
             """Removes one element of `device_filters`."""
+
+        def remove_device_filters_if(
+            self, predicate: Callable[[str], object], /
+        ) -> Self:
+            """Removes each element of `device_filters` for which `predicate` is true."""
 
         def clear_device_filters(self) -> Self:
             """Unsets `device_filters`."""
@@ -3740,7 +3804,7 @@ class ConfigProto(Message):
         def allow_soft_placement(self) -> bool:
             """`bool allow_soft_placement = 7;`"""
 
-        def set_allow_soft_placement(self, value: bool, /) -> Self:
+        def set_allow_soft_placement(self, value: BoolLike, /) -> Self:
             """Sets `allow_soft_placement`.
 
             When an operation cannot run on the device that it asks for, run it on
@@ -3756,7 +3820,7 @@ class ConfigProto(Message):
         def log_device_placement(self) -> bool:
             """`bool log_device_placement = 8;`"""
 
-        def set_log_device_placement(self, value: bool, /) -> Self:
+        def set_log_device_placement(self, value: BoolLike, /) -> Self:
             """Sets `log_device_placement`.
 
             Log the device that each operation is assigned to.
@@ -3814,7 +3878,7 @@ class ConfigProto(Message):
         def operation_timeout_in_ms(self) -> int:
             """`int64 operation_timeout_in_ms = 11;`"""
 
-        def set_operation_timeout_in_ms(self, value: int, /) -> Self:
+        def set_operation_timeout_in_ms(self, value: IntLike, /) -> Self:
             """Sets `operation_timeout_in_ms`.
 
             Time allowed for a blocking call, in milliseconds, unless the call sets its
@@ -3916,7 +3980,7 @@ class ConfigProto(Message):
         def isolate_session_state(self) -> bool:
             """`bool isolate_session_state = 15;`"""
 
-        def set_isolate_session_state(self, value: bool, /) -> Self:
+        def set_isolate_session_state(self, value: BoolLike, /) -> Self:
             """Sets `isolate_session_state`.
 
             Keep this session's variables and other resources apart from those of other
@@ -3932,7 +3996,7 @@ class ConfigProto(Message):
         def share_cluster_devices_in_session(self) -> bool:
             """`bool share_cluster_devices_in_session = 17;`"""
 
-        def set_share_cluster_devices_in_session(self, value: bool, /) -> Self:
+        def set_share_cluster_devices_in_session(self, value: BoolLike, /) -> Self:
             """Sets `share_cluster_devices_in_session`.
 
             Tell each worker about all of the cluster's devices, not only its own.

@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Self, TypeAlias, final
 
-from ..protobuilders import Builder as BaseBuilder, Message, Repeated
+from ..protobuilders import BoolLike, Builder as BaseBuilder, IntLike, Message, Repeated
 from ..protobuilders._messages import ops as _rt
 from ..protobuilders._messages.class_setup import attribute, bind, completes_builder
 
@@ -47,16 +47,20 @@ class CoordinatedJob(Message):
             """`string name = 1;`"""
             if type(value) is not str or not value.isascii():
                 return _rt.set_value(self, 1, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.name = value
             return self
 
         def clear_name(self) -> Self:
             return _rt.clear(self, "name")
 
-        def set_num_tasks(self, value: int, /) -> Self:
+        def set_num_tasks(self, value: IntLike, /) -> Self:
             """`int32 num_tasks = 2;`"""
             if type(value) is not int or not -(2**31) <= value < 2**31:
                 return _rt.set_value(self, 2, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.num_tasks = value
             return self
 
@@ -165,6 +169,8 @@ class CoordinationServiceConfig(Message):
             """`string service_type = 1;`"""
             if type(value) is not str or not value.isascii():
                 return _rt.set_value(self, 1, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.service_type = value
             return self
 
@@ -175,46 +181,56 @@ class CoordinationServiceConfig(Message):
             """`string service_leader = 2;`"""
             if type(value) is not str or not value.isascii():
                 return _rt.set_value(self, 2, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.service_leader = value
             return self
 
         def clear_service_leader(self) -> Self:
             return _rt.clear(self, "service_leader")
 
-        def set_enable_health_check(self, value: bool, /) -> Self:
+        def set_enable_health_check(self, value: BoolLike, /) -> Self:
             """`bool enable_health_check = 3;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 3, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.enable_health_check = value
             return self
 
         def clear_enable_health_check(self) -> Self:
             return _rt.clear(self, "enable_health_check")
 
-        def set_cluster_register_timeout_in_ms(self, value: int, /) -> Self:
+        def set_cluster_register_timeout_in_ms(self, value: IntLike, /) -> Self:
             """`int64 cluster_register_timeout_in_ms = 4;`"""
             if type(value) is not int or not -(2**63) <= value < 2**63:
                 return _rt.set_value(self, 4, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.cluster_register_timeout_in_ms = value
             return self
 
         def clear_cluster_register_timeout_in_ms(self) -> Self:
             return _rt.clear(self, "cluster_register_timeout_in_ms")
 
-        def set_cluster_register_with_barrier(self, value: bool, /) -> Self:
+        def set_cluster_register_with_barrier(self, value: BoolLike, /) -> Self:
             """`bool cluster_register_with_barrier = 14;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 14, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.cluster_register_with_barrier = value
             return self
 
         def clear_cluster_register_with_barrier(self) -> Self:
             return _rt.clear(self, "cluster_register_with_barrier")
 
-        def set_heartbeat_timeout_in_ms(self, value: int, /) -> Self:
+        def set_heartbeat_timeout_in_ms(self, value: IntLike, /) -> Self:
             """`int64 heartbeat_timeout_in_ms = 5;`"""
             if type(value) is not int or not -(2**63) <= value < 2**63:
                 return _rt.set_value(self, 5, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.heartbeat_timeout_in_ms = value
             return self
 
@@ -240,49 +256,63 @@ class CoordinationServiceConfig(Message):
             return _rt.add_all(self, 10, values)
 
         def set_coordinated_job_list_at(
-            self, index: int, value: CoordinatedJobOrBuilder, /
+            self, index: IntLike, value: CoordinatedJobOrBuilder, /
         ) -> Self:
             return _rt.set_at(self, 10, index, value)
 
         def insert_coordinated_job_list(
-            self, index: int, value: CoordinatedJobOrBuilder, /
+            self, index: IntLike, value: CoordinatedJobOrBuilder, /
         ) -> Self:
             return _rt.insert(self, 10, index, value)
 
-        def remove_coordinated_job_list(self, index: int, /) -> Self:
+        def remove_coordinated_job_list(self, index: IntLike, /) -> Self:
             return _rt.remove_at(self, 10, index)
 
         def add_coordinated_job_list_builder(self) -> CoordinatedJob.Builder:
             return _rt.sub_builder(self, 10)
 
-        def coordinated_job_list_builder(self, index: int, /) -> CoordinatedJob.Builder:
+        def coordinated_job_list_builder(
+            self, index: IntLike, /
+        ) -> CoordinatedJob.Builder:
             return _rt.sub_builder(self, 10, index)
 
         def edit_coordinated_job_list(
             self,
-            index: int,
+            index: IntLike,
             fn: Callable[[CoordinatedJob.Builder], BaseBuilder | None],
             /,
         ) -> Self:
             return _rt.edit_at(self, 10, index, fn)
 
+        def coordinated_job_list_builders(self) -> tuple[CoordinatedJob.Builder, ...]:
+            return _rt.sub_builders(self, 10)
+
+        def remove_coordinated_job_list_if(
+            self, predicate: Callable[[CoordinatedJob], object], /
+        ) -> Self:
+            return _rt.remove_if(self, 10, predicate)
+
         def clear_coordinated_job_list(self) -> Self:
             return _rt.clear(self, "coordinated_job_list")
 
-        def set_shutdown_barrier_timeout_in_ms(self, value: int, /) -> Self:
+        def set_shutdown_barrier_timeout_in_ms(self, value: IntLike, /) -> Self:
             """`int64 shutdown_barrier_timeout_in_ms = 7;`"""
             if type(value) is not int or not -(2**63) <= value < 2**63:
                 return _rt.set_value(self, 7, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.shutdown_barrier_timeout_in_ms = value
             return self
 
         def clear_shutdown_barrier_timeout_in_ms(self) -> Self:
             return _rt.clear(self, "shutdown_barrier_timeout_in_ms")
 
-        def set_agent_destruction_without_shutdown(self, value: bool, /) -> Self:
+        def set_agent_destruction_without_shutdown(self, value: BoolLike, /) -> Self:
             """`bool agent_destruction_without_shutdown = 8;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 8, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.agent_destruction_without_shutdown = value
             return self
 
@@ -303,42 +333,55 @@ class CoordinationServiceConfig(Message):
         def add_all_recoverable_jobs(self, values: Repeated[str], /) -> Self:
             return _rt.add_all(self, 9, values)
 
-        def set_recoverable_jobs_at(self, index: int, value: str, /) -> Self:
+        def set_recoverable_jobs_at(self, index: IntLike, value: str, /) -> Self:
             return _rt.set_at(self, 9, index, value)
 
-        def insert_recoverable_jobs(self, index: int, value: str, /) -> Self:
+        def insert_recoverable_jobs(self, index: IntLike, value: str, /) -> Self:
             return _rt.insert(self, 9, index, value)
 
-        def remove_recoverable_jobs(self, index: int, /) -> Self:
+        def remove_recoverable_jobs(self, index: IntLike, /) -> Self:
             return _rt.remove_at(self, 9, index)
+
+        def remove_recoverable_jobs_if(
+            self, predicate: Callable[[str], object], /
+        ) -> Self:
+            return _rt.remove_if(self, 9, predicate)
 
         def clear_recoverable_jobs(self) -> Self:
             return _rt.clear(self, "recoverable_jobs")
 
-        def set_allow_new_incarnation_to_reconnect(self, value: bool, /) -> Self:
+        def set_allow_new_incarnation_to_reconnect(self, value: BoolLike, /) -> Self:
             """`bool allow_new_incarnation_to_reconnect = 11;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 11, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.allow_new_incarnation_to_reconnect = value
             return self
 
         def clear_allow_new_incarnation_to_reconnect(self) -> Self:
             return _rt.clear(self, "allow_new_incarnation_to_reconnect")
 
-        def set_force_disable(self, value: bool, /) -> Self:
+        def set_force_disable(self, value: BoolLike, /) -> Self:
             """`bool force_disable = 12;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 12, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.force_disable = value
             return self
 
         def clear_force_disable(self) -> Self:
             return _rt.clear(self, "force_disable")
 
-        def set_poll_for_error_from_service_at_startup(self, value: bool, /) -> Self:
+        def set_poll_for_error_from_service_at_startup(
+            self, value: BoolLike, /
+        ) -> Self:
             """`bool poll_for_error_from_service_at_startup = 13;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 13, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.poll_for_error_from_service_at_startup = value
             return self
 

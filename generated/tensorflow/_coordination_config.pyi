@@ -6,7 +6,7 @@
 from collections.abc import Callable
 from typing import Final, Self, TypeAlias, final
 
-from ..protobuilders import Builder as BaseBuilder, Message, Repeated
+from ..protobuilders import BoolLike, Builder as BaseBuilder, IntLike, Message, Repeated
 
 @final
 class CoordinatedJob(Message):
@@ -22,10 +22,12 @@ class CoordinatedJob(Message):
     {"num_tasks":{"type":"int32"}}
     """
 
-    def __init__(self, /, *, name: str = ..., num_tasks: int = ...) -> None:
+    def __init__(self, /, *, name: str = ..., num_tasks: IntLike = ...) -> None:
         """Takes each field as a keyword."""
 
-    def replace(self, /, *, name: str = ..., num_tasks: int = ...) -> CoordinatedJob:
+    def replace(
+        self, /, *, name: str = ..., num_tasks: IntLike = ...
+    ) -> CoordinatedJob:
         """A copy with whole fields replaced."""
 
     def to_builder(self) -> CoordinatedJob.Builder:
@@ -86,7 +88,7 @@ class CoordinatedJob(Message):
         def num_tasks(self) -> int:
             """`int32 num_tasks = 2;`"""
 
-        def set_num_tasks(self, value: int, /) -> Self:
+        def set_num_tasks(self, value: IntLike, /) -> Self:
             """Sets `num_tasks`.
 
             How many of its tasks are expected to join.
@@ -133,17 +135,17 @@ class CoordinationServiceConfig(Message):
         *,
         service_type: str = ...,
         service_leader: str = ...,
-        enable_health_check: bool = ...,
-        cluster_register_timeout_in_ms: int = ...,
-        cluster_register_with_barrier: bool = ...,
-        heartbeat_timeout_in_ms: int = ...,
+        enable_health_check: BoolLike = ...,
+        cluster_register_timeout_in_ms: IntLike = ...,
+        cluster_register_with_barrier: BoolLike = ...,
+        heartbeat_timeout_in_ms: IntLike = ...,
         coordinated_job_list: Repeated[CoordinatedJobOrBuilder] = ...,
-        shutdown_barrier_timeout_in_ms: int = ...,
-        agent_destruction_without_shutdown: bool = ...,
+        shutdown_barrier_timeout_in_ms: IntLike = ...,
+        agent_destruction_without_shutdown: BoolLike = ...,
         recoverable_jobs: Repeated[str] = ...,
-        allow_new_incarnation_to_reconnect: bool = ...,
-        force_disable: bool = ...,
-        poll_for_error_from_service_at_startup: bool = ...,
+        allow_new_incarnation_to_reconnect: BoolLike = ...,
+        force_disable: BoolLike = ...,
+        poll_for_error_from_service_at_startup: BoolLike = ...,
     ) -> None:
         """Takes each field as a keyword."""
 
@@ -153,17 +155,17 @@ class CoordinationServiceConfig(Message):
         *,
         service_type: str = ...,
         service_leader: str = ...,
-        enable_health_check: bool = ...,
-        cluster_register_timeout_in_ms: int = ...,
-        cluster_register_with_barrier: bool = ...,
-        heartbeat_timeout_in_ms: int = ...,
+        enable_health_check: BoolLike = ...,
+        cluster_register_timeout_in_ms: IntLike = ...,
+        cluster_register_with_barrier: BoolLike = ...,
+        heartbeat_timeout_in_ms: IntLike = ...,
         coordinated_job_list: Repeated[CoordinatedJobOrBuilder] = ...,
-        shutdown_barrier_timeout_in_ms: int = ...,
-        agent_destruction_without_shutdown: bool = ...,
+        shutdown_barrier_timeout_in_ms: IntLike = ...,
+        agent_destruction_without_shutdown: BoolLike = ...,
         recoverable_jobs: Repeated[str] = ...,
-        allow_new_incarnation_to_reconnect: bool = ...,
-        force_disable: bool = ...,
-        poll_for_error_from_service_at_startup: bool = ...,
+        allow_new_incarnation_to_reconnect: BoolLike = ...,
+        force_disable: BoolLike = ...,
+        poll_for_error_from_service_at_startup: BoolLike = ...,
     ) -> CoordinationServiceConfig:
         """A copy with whole fields replaced."""
 
@@ -320,7 +322,7 @@ class CoordinationServiceConfig(Message):
         def enable_health_check(self) -> bool:
             """`bool enable_health_check = 3;`"""
 
-        def set_enable_health_check(self, value: bool, /) -> Self:
+        def set_enable_health_check(self, value: BoolLike, /) -> Self:
             """Sets `enable_health_check`.
 
             Watch the tasks' heartbeats in order to detect failures.
@@ -335,7 +337,7 @@ class CoordinationServiceConfig(Message):
         def cluster_register_timeout_in_ms(self) -> int:
             """`int64 cluster_register_timeout_in_ms = 4;`"""
 
-        def set_cluster_register_timeout_in_ms(self, value: int, /) -> Self:
+        def set_cluster_register_timeout_in_ms(self, value: IntLike, /) -> Self:
             """Sets `cluster_register_timeout_in_ms`.
 
             Time allowed for all tasks to join, in milliseconds.
@@ -350,7 +352,7 @@ class CoordinationServiceConfig(Message):
         def cluster_register_with_barrier(self) -> bool:
             """`bool cluster_register_with_barrier = 14;`"""
 
-        def set_cluster_register_with_barrier(self, value: bool, /) -> Self:
+        def set_cluster_register_with_barrier(self, value: BoolLike, /) -> Self:
             """Sets `cluster_register_with_barrier`.
 
             Hold each joining task until all the others have joined too.
@@ -365,7 +367,7 @@ class CoordinationServiceConfig(Message):
         def heartbeat_timeout_in_ms(self) -> int:
             """`int64 heartbeat_timeout_in_ms = 5;`"""
 
-        def set_heartbeat_timeout_in_ms(self, value: int, /) -> Self:
+        def set_heartbeat_timeout_in_ms(self, value: IntLike, /) -> Self:
             """Sets `heartbeat_timeout_in_ms`.
 
             A task that is silent for this many milliseconds counts as failed.
@@ -409,7 +411,7 @@ class CoordinationServiceConfig(Message):
             """
 
         def set_coordinated_job_list_at(
-            self, index: int, value: CoordinatedJobOrBuilder, /
+            self, index: IntLike, value: CoordinatedJobOrBuilder, /
         ) -> Self:
             """Replaces one element of `coordinated_job_list`.
 
@@ -419,7 +421,7 @@ class CoordinationServiceConfig(Message):
             """
 
         def insert_coordinated_job_list(
-            self, index: int, value: CoordinatedJobOrBuilder, /
+            self, index: IntLike, value: CoordinatedJobOrBuilder, /
         ) -> Self:
             """Inserts into `coordinated_job_list` before `index`.
 
@@ -428,18 +430,20 @@ class CoordinationServiceConfig(Message):
             `repeated CoordinatedJob coordinated_job_list = 10;`
             """
 
-        def remove_coordinated_job_list(self, index: int, /) -> Self:
+        def remove_coordinated_job_list(self, index: IntLike, /) -> Self:
             """Removes one element of `coordinated_job_list`."""
 
         def add_coordinated_job_list_builder(self) -> CoordinatedJob.Builder:
             """Appends an empty element to `coordinated_job_list` and returns its live builder."""
 
-        def coordinated_job_list_builder(self, index: int, /) -> CoordinatedJob.Builder:
+        def coordinated_job_list_builder(
+            self, index: IntLike, /
+        ) -> CoordinatedJob.Builder:
             """The live builder of one element of `coordinated_job_list`."""
 
         def edit_coordinated_job_list(
             self,
-            index: int,
+            index: IntLike,
             fn: Callable[[CoordinatedJob.Builder], BaseBuilder | None],
             /,
         ) -> Self:
@@ -450,6 +454,14 @@ class CoordinationServiceConfig(Message):
             `repeated CoordinatedJob coordinated_job_list = 10;`
             """
 
+        def coordinated_job_list_builders(self) -> tuple[CoordinatedJob.Builder, ...]:
+            """The live builders of all elements of `coordinated_job_list`."""
+
+        def remove_coordinated_job_list_if(
+            self, predicate: Callable[[CoordinatedJob], object], /
+        ) -> Self:
+            """Removes each element of `coordinated_job_list` for which `predicate` is true."""
+
         def clear_coordinated_job_list(self) -> Self:
             """Unsets `coordinated_job_list`."""
 
@@ -457,7 +469,7 @@ class CoordinationServiceConfig(Message):
         def shutdown_barrier_timeout_in_ms(self) -> int:
             """`int64 shutdown_barrier_timeout_in_ms = 7;`"""
 
-        def set_shutdown_barrier_timeout_in_ms(self, value: int, /) -> Self:
+        def set_shutdown_barrier_timeout_in_ms(self, value: IntLike, /) -> Self:
             """Sets `shutdown_barrier_timeout_in_ms`.
 
             How long a stopping task waits for the others, in milliseconds. With 0,
@@ -473,7 +485,7 @@ class CoordinationServiceConfig(Message):
         def agent_destruction_without_shutdown(self) -> bool:
             """`bool agent_destruction_without_shutdown = 8;`"""
 
-        def set_agent_destruction_without_shutdown(self, value: bool, /) -> Self:
+        def set_agent_destruction_without_shutdown(self, value: BoolLike, /) -> Self:
             """Sets `agent_destruction_without_shutdown`.
 
             Do not tell the service when a task's agent is destroyed; the missing
@@ -513,7 +525,7 @@ class CoordinationServiceConfig(Message):
             `repeated string recoverable_jobs = 9;`
             """
 
-        def set_recoverable_jobs_at(self, index: int, value: str, /) -> Self:
+        def set_recoverable_jobs_at(self, index: IntLike, value: str, /) -> Self:
             """Replaces one element of `recoverable_jobs`.
 
             Jobs whose tasks may fail without putting the other tasks in error.
@@ -521,7 +533,7 @@ class CoordinationServiceConfig(Message):
             `repeated string recoverable_jobs = 9;`
             """
 
-        def insert_recoverable_jobs(self, index: int, value: str, /) -> Self:
+        def insert_recoverable_jobs(self, index: IntLike, value: str, /) -> Self:
             """Inserts into `recoverable_jobs` before `index`.
 
             Jobs whose tasks may fail without putting the other tasks in error.
@@ -529,8 +541,13 @@ class CoordinationServiceConfig(Message):
             `repeated string recoverable_jobs = 9;`
             """
 
-        def remove_recoverable_jobs(self, index: int, /) -> Self:
+        def remove_recoverable_jobs(self, index: IntLike, /) -> Self:
             """Removes one element of `recoverable_jobs`."""
+
+        def remove_recoverable_jobs_if(
+            self, predicate: Callable[[str], object], /
+        ) -> Self:
+            """Removes each element of `recoverable_jobs` for which `predicate` is true."""
 
         def clear_recoverable_jobs(self) -> Self:
             """Unsets `recoverable_jobs`."""
@@ -539,7 +556,7 @@ class CoordinationServiceConfig(Message):
         def allow_new_incarnation_to_reconnect(self) -> bool:
             """`bool allow_new_incarnation_to_reconnect = 11;`"""
 
-        def set_allow_new_incarnation_to_reconnect(self, value: bool, /) -> Self:
+        def set_allow_new_incarnation_to_reconnect(self, value: BoolLike, /) -> Self:
             """Sets `allow_new_incarnation_to_reconnect`.
 
             Let a restarted task join again in place of its earlier self.
@@ -554,7 +571,7 @@ class CoordinationServiceConfig(Message):
         def force_disable(self) -> bool:
             """`bool force_disable = 12;`"""
 
-        def set_force_disable(self, value: bool, /) -> Self:
+        def set_force_disable(self, value: BoolLike, /) -> Self:
             """Sets `force_disable`.
 
             Keep the service off even where TensorFlow would start it by itself.
@@ -569,7 +586,9 @@ class CoordinationServiceConfig(Message):
         def poll_for_error_from_service_at_startup(self) -> bool:
             """`bool poll_for_error_from_service_at_startup = 13;`"""
 
-        def set_poll_for_error_from_service_at_startup(self, value: bool, /) -> Self:
+        def set_poll_for_error_from_service_at_startup(
+            self, value: BoolLike, /
+        ) -> Self:
             """Sets `poll_for_error_from_service_at_startup`.
 
             From the start, have tasks ask the service for errors instead of waiting

@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Self, TYPE_CHECKING, TypeAlias, final
 
-from ..protobuilders import Builder as BaseBuilder, Message, Repeated
+from ..protobuilders import Builder as BaseBuilder, IntLike, Message, Repeated
 from ..protobuilders._messages import ops as _rt
 from ..protobuilders._messages.class_setup import attribute, bind, completes_builder
 
@@ -140,6 +140,8 @@ class ResourceHandleProto(Message):
             """`string device = 1;`"""
             if type(value) is not str or not value.isascii():
                 return _rt.set_value(self, 1, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.device = value
             return self
 
@@ -150,6 +152,8 @@ class ResourceHandleProto(Message):
             """`string container = 2;`"""
             if type(value) is not str or not value.isascii():
                 return _rt.set_value(self, 2, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.container = value
             return self
 
@@ -160,16 +164,20 @@ class ResourceHandleProto(Message):
             """`string name = 3;`"""
             if type(value) is not str or not value.isascii():
                 return _rt.set_value(self, 3, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.name = value
             return self
 
         def clear_name(self) -> Self:
             return _rt.clear(self, "name")
 
-        def set_hash_code(self, value: int, /) -> Self:
+        def set_hash_code(self, value: IntLike, /) -> Self:
             """`uint64 hash_code = 4;`"""
             if type(value) is not int or not 0 <= value < 2**64:
                 return _rt.set_value(self, 4, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.hash_code = value
             return self
 
@@ -180,6 +188,8 @@ class ResourceHandleProto(Message):
             """`string maybe_type_name = 5;`"""
             if type(value) is not str or not value.isascii():
                 return _rt.set_value(self, 5, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.maybe_type_name = value
             return self
 
@@ -207,16 +217,16 @@ class ResourceHandleProto(Message):
             return _rt.add_all(self, 6, values)
 
         def set_dtypes_and_shapes_at(
-            self, index: int, value: ResourceHandleProto.DtypeAndShapeOrBuilder, /
+            self, index: IntLike, value: ResourceHandleProto.DtypeAndShapeOrBuilder, /
         ) -> Self:
             return _rt.set_at(self, 6, index, value)
 
         def insert_dtypes_and_shapes(
-            self, index: int, value: ResourceHandleProto.DtypeAndShapeOrBuilder, /
+            self, index: IntLike, value: ResourceHandleProto.DtypeAndShapeOrBuilder, /
         ) -> Self:
             return _rt.insert(self, 6, index, value)
 
-        def remove_dtypes_and_shapes(self, index: int, /) -> Self:
+        def remove_dtypes_and_shapes(self, index: IntLike, /) -> Self:
             return _rt.remove_at(self, 6, index)
 
         def add_dtypes_and_shapes_builder(
@@ -225,19 +235,29 @@ class ResourceHandleProto(Message):
             return _rt.sub_builder(self, 6)
 
         def dtypes_and_shapes_builder(
-            self, index: int, /
+            self, index: IntLike, /
         ) -> ResourceHandleProto.DtypeAndShape.Builder:
             return _rt.sub_builder(self, 6, index)
 
         def edit_dtypes_and_shapes(
             self,
-            index: int,
+            index: IntLike,
             fn: Callable[
                 [ResourceHandleProto.DtypeAndShape.Builder], BaseBuilder | None
             ],
             /,
         ) -> Self:
             return _rt.edit_at(self, 6, index, fn)
+
+        def dtypes_and_shapes_builders(
+            self,
+        ) -> tuple[ResourceHandleProto.DtypeAndShape.Builder, ...]:
+            return _rt.sub_builders(self, 6)
+
+        def remove_dtypes_and_shapes_if(
+            self, predicate: Callable[[ResourceHandleProto.DtypeAndShape], object], /
+        ) -> Self:
+            return _rt.remove_if(self, 6, predicate)
 
         def clear_dtypes_and_shapes(self) -> Self:
             return _rt.clear(self, "dtypes_and_shapes")

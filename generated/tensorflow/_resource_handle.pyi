@@ -6,7 +6,7 @@
 from collections.abc import Callable
 from typing import Final, Self, TypeAlias, final
 
-from ..protobuilders import Builder as BaseBuilder, Message, Repeated
+from ..protobuilders import Builder as BaseBuilder, IntLike, Message, Repeated
 from ._tensor_shape import TensorShapeProto, TensorShapeProtoOrBuilder
 from ._types import DataType
 
@@ -173,7 +173,7 @@ class ResourceHandleProto(Message):
         device: str = ...,
         container: str = ...,
         name: str = ...,
-        hash_code: int = ...,
+        hash_code: IntLike = ...,
         maybe_type_name: str = ...,
         dtypes_and_shapes: Repeated[ResourceHandleProto.DtypeAndShapeOrBuilder] = ...,
     ) -> None:
@@ -186,7 +186,7 @@ class ResourceHandleProto(Message):
         device: str = ...,
         container: str = ...,
         name: str = ...,
-        hash_code: int = ...,
+        hash_code: IntLike = ...,
         maybe_type_name: str = ...,
         dtypes_and_shapes: Repeated[ResourceHandleProto.DtypeAndShapeOrBuilder] = ...,
     ) -> ResourceHandleProto:
@@ -309,7 +309,7 @@ class ResourceHandleProto(Message):
         def hash_code(self) -> int:
             """`uint64 hash_code = 4;`"""
 
-        def set_hash_code(self, value: int, /) -> Self:
+        def set_hash_code(self, value: IntLike, /) -> Self:
             """Sets `hash_code`.
 
             Fingerprint of the resource's C++ type. Do not compare it across runs or
@@ -371,7 +371,7 @@ class ResourceHandleProto(Message):
             """
 
         def set_dtypes_and_shapes_at(
-            self, index: int, value: ResourceHandleProto.DtypeAndShapeOrBuilder, /
+            self, index: IntLike, value: ResourceHandleProto.DtypeAndShapeOrBuilder, /
         ) -> Self:
             """Replaces one element of `dtypes_and_shapes`.
 
@@ -381,7 +381,7 @@ class ResourceHandleProto(Message):
             """
 
         def insert_dtypes_and_shapes(
-            self, index: int, value: ResourceHandleProto.DtypeAndShapeOrBuilder, /
+            self, index: IntLike, value: ResourceHandleProto.DtypeAndShapeOrBuilder, /
         ) -> Self:
             """Inserts into `dtypes_and_shapes` before `index`.
 
@@ -390,7 +390,7 @@ class ResourceHandleProto(Message):
             `repeated DtypeAndShape dtypes_and_shapes = 6;`
             """
 
-        def remove_dtypes_and_shapes(self, index: int, /) -> Self:
+        def remove_dtypes_and_shapes(self, index: IntLike, /) -> Self:
             """Removes one element of `dtypes_and_shapes`."""
 
         def add_dtypes_and_shapes_builder(
@@ -399,13 +399,13 @@ class ResourceHandleProto(Message):
             """Appends an empty element to `dtypes_and_shapes` and returns its live builder."""
 
         def dtypes_and_shapes_builder(
-            self, index: int, /
+            self, index: IntLike, /
         ) -> ResourceHandleProto.DtypeAndShape.Builder:
             """The live builder of one element of `dtypes_and_shapes`."""
 
         def edit_dtypes_and_shapes(
             self,
-            index: int,
+            index: IntLike,
             fn: Callable[
                 [ResourceHandleProto.DtypeAndShape.Builder], BaseBuilder | None
             ],
@@ -417,6 +417,16 @@ class ResourceHandleProto(Message):
 
             `repeated DtypeAndShape dtypes_and_shapes = 6;`
             """
+
+        def dtypes_and_shapes_builders(
+            self,
+        ) -> tuple[ResourceHandleProto.DtypeAndShape.Builder, ...]:
+            """The live builders of all elements of `dtypes_and_shapes`."""
+
+        def remove_dtypes_and_shapes_if(
+            self, predicate: Callable[[ResourceHandleProto.DtypeAndShape], object], /
+        ) -> Self:
+            """Removes each element of `dtypes_and_shapes` for which `predicate` is true."""
 
         def clear_dtypes_and_shapes(self) -> Self:
             """Unsets `dtypes_and_shapes`."""

@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Self, TYPE_CHECKING, TypeAlias, final
 
-from ..protobuilders import Builder as BaseBuilder, Message, Repeated
+from ..protobuilders import BoolLike, Builder as BaseBuilder, IntLike, Message, Repeated
 from ..protobuilders._messages import ops as _rt
 from ..protobuilders._messages.class_setup import attribute, bind, completes_builder
 from ..protobuilders._messages.enums import OpenEnum
@@ -48,20 +48,24 @@ class AutoParallelOptions(Message):
     class Builder(BaseBuilder):
         __slots__ = ()
 
-        def set_enable(self, value: bool, /) -> Self:
+        def set_enable(self, value: BoolLike, /) -> Self:
             """`bool enable = 1;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 1, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.enable = value
             return self
 
         def clear_enable(self) -> Self:
             return _rt.clear(self, "enable")
 
-        def set_num_replicas(self, value: int, /) -> Self:
+        def set_num_replicas(self, value: IntLike, /) -> Self:
             """`int32 num_replicas = 2;`"""
             if type(value) is not int or not -(2**31) <= value < 2**31:
                 return _rt.set_value(self, 2, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.num_replicas = value
             return self
 
@@ -109,14 +113,17 @@ class ScopedAllocatorOptions(Message):
         def add_all_enable_op(self, values: Repeated[str], /) -> Self:
             return _rt.add_all(self, 1, values)
 
-        def set_enable_op_at(self, index: int, value: str, /) -> Self:
+        def set_enable_op_at(self, index: IntLike, value: str, /) -> Self:
             return _rt.set_at(self, 1, index, value)
 
-        def insert_enable_op(self, index: int, value: str, /) -> Self:
+        def insert_enable_op(self, index: IntLike, value: str, /) -> Self:
             return _rt.insert(self, 1, index, value)
 
-        def remove_enable_op(self, index: int, /) -> Self:
+        def remove_enable_op(self, index: IntLike, /) -> Self:
             return _rt.remove_at(self, 1, index)
+
+        def remove_enable_op_if(self, predicate: Callable[[str], object], /) -> Self:
+            return _rt.remove_if(self, 1, predicate)
 
         def clear_enable_op(self) -> Self:
             return _rt.clear(self, "enable_op")
@@ -256,6 +263,8 @@ class RewriterConfig(Message):
                 """`string name = 1;`"""
                 if type(value) is not str or not value.isascii():
                     return _rt.set_value(self, 1, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.name = value
                 return self
 
@@ -594,10 +603,12 @@ class RewriterConfig(Message):
         def clear_debug_stripper(self) -> Self:
             return _rt.clear(self, "debug_stripper")
 
-        def set_disable_model_pruning(self, value: bool, /) -> Self:
+        def set_disable_model_pruning(self, value: BoolLike, /) -> Self:
             """`bool disable_model_pruning = 2;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 2, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.disable_model_pruning = value
             return self
 
@@ -657,20 +668,24 @@ class RewriterConfig(Message):
         def clear_auto_mixed_precision_cpu(self) -> Self:
             return _rt.clear(self, "auto_mixed_precision_cpu")
 
-        def set_disable_meta_optimizer(self, value: bool, /) -> Self:
+        def set_disable_meta_optimizer(self, value: BoolLike, /) -> Self:
             """`bool disable_meta_optimizer = 19;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 19, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.disable_meta_optimizer = value
             return self
 
         def clear_disable_meta_optimizer(self) -> Self:
             return _rt.clear(self, "disable_meta_optimizer")
 
-        def set_disable_tfg_optimizer(self, value: bool, /) -> Self:
+        def set_disable_tfg_optimizer(self, value: BoolLike, /) -> Self:
             """`bool disable_tfg_optimizer = 32;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 32, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.disable_tfg_optimizer = value
             return self
 
@@ -702,10 +717,12 @@ class RewriterConfig(Message):
         def clear_meta_optimizer_iterations(self) -> Self:
             return _rt.clear(self, "meta_optimizer_iterations")
 
-        def set_min_graph_nodes(self, value: int, /) -> Self:
+        def set_min_graph_nodes(self, value: IntLike, /) -> Self:
             """`int32 min_graph_nodes = 17;`"""
             if type(value) is not int or not -(2**31) <= value < 2**31:
                 return _rt.set_value(self, 17, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.min_graph_nodes = value
             return self
 
@@ -713,11 +730,13 @@ class RewriterConfig(Message):
             return _rt.clear(self, "min_graph_nodes")
 
         def set_experimental_disable_compressed_tensor_optimization(
-            self, value: bool, /
+            self, value: BoolLike, /
         ) -> Self:
             """`bool experimental_disable_compressed_tensor_optimization = 26;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 26, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.experimental_disable_compressed_tensor_optimization = value
             return self
 
@@ -727,11 +746,13 @@ class RewriterConfig(Message):
             )
 
         def set_experimental_disable_folding_quantization_emulation(
-            self, value: bool, /
+            self, value: BoolLike, /
         ) -> Self:
             """`bool experimental_disable_folding_quantization_emulation = 27;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 27, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.experimental_disable_folding_quantization_emulation = value
             return self
 
@@ -751,16 +772,20 @@ class RewriterConfig(Message):
             """`string memory_optimizer_target_node_name_scope = 6;`"""
             if type(value) is not str or not value.isascii():
                 return _rt.set_value(self, 6, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.memory_optimizer_target_node_name_scope = value
             return self
 
         def clear_memory_optimizer_target_node_name_scope(self) -> Self:
             return _rt.clear(self, "memory_optimizer_target_node_name_scope")
 
-        def set_meta_optimizer_timeout_ms(self, value: int, /) -> Self:
+        def set_meta_optimizer_timeout_ms(self, value: IntLike, /) -> Self:
             """`int64 meta_optimizer_timeout_ms = 20;`"""
             if type(value) is not int or not -(2**63) <= value < 2**63:
                 return _rt.set_value(self, 20, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.meta_optimizer_timeout_ms = value
             return self
 
@@ -791,10 +816,12 @@ class RewriterConfig(Message):
         def clear_auto_parallel(self) -> Self:
             return _rt.clear(self, "auto_parallel")
 
-        def set_fail_on_optimizer_errors(self, value: bool, /) -> Self:
+        def set_fail_on_optimizer_errors(self, value: BoolLike, /) -> Self:
             """`bool fail_on_optimizer_errors = 21;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 21, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.fail_on_optimizer_errors = value
             return self
 
@@ -841,14 +868,17 @@ class RewriterConfig(Message):
         def add_all_optimizers(self, values: Repeated[str], /) -> Self:
             return _rt.add_all(self, 100, values)
 
-        def set_optimizers_at(self, index: int, value: str, /) -> Self:
+        def set_optimizers_at(self, index: IntLike, value: str, /) -> Self:
             return _rt.set_at(self, 100, index, value)
 
-        def insert_optimizers(self, index: int, value: str, /) -> Self:
+        def insert_optimizers(self, index: IntLike, value: str, /) -> Self:
             return _rt.insert(self, 100, index, value)
 
-        def remove_optimizers(self, index: int, /) -> Self:
+        def remove_optimizers(self, index: IntLike, /) -> Self:
             return _rt.remove_at(self, 100, index)
+
+        def remove_optimizers_if(self, predicate: Callable[[str], object], /) -> Self:
+            return _rt.remove_if(self, 100, predicate)
 
         def clear_optimizers(self) -> Self:
             return _rt.clear(self, "optimizers")
@@ -874,16 +904,16 @@ class RewriterConfig(Message):
             return _rt.add_all(self, 200, values)
 
         def set_custom_optimizers_at(
-            self, index: int, value: RewriterConfig.CustomGraphOptimizerOrBuilder, /
+            self, index: IntLike, value: RewriterConfig.CustomGraphOptimizerOrBuilder, /
         ) -> Self:
             return _rt.set_at(self, 200, index, value)
 
         def insert_custom_optimizers(
-            self, index: int, value: RewriterConfig.CustomGraphOptimizerOrBuilder, /
+            self, index: IntLike, value: RewriterConfig.CustomGraphOptimizerOrBuilder, /
         ) -> Self:
             return _rt.insert(self, 200, index, value)
 
-        def remove_custom_optimizers(self, index: int, /) -> Self:
+        def remove_custom_optimizers(self, index: IntLike, /) -> Self:
             return _rt.remove_at(self, 200, index)
 
         def add_custom_optimizers_builder(
@@ -892,19 +922,29 @@ class RewriterConfig(Message):
             return _rt.sub_builder(self, 200)
 
         def custom_optimizers_builder(
-            self, index: int, /
+            self, index: IntLike, /
         ) -> RewriterConfig.CustomGraphOptimizer.Builder:
             return _rt.sub_builder(self, 200, index)
 
         def edit_custom_optimizers(
             self,
-            index: int,
+            index: IntLike,
             fn: Callable[
                 [RewriterConfig.CustomGraphOptimizer.Builder], BaseBuilder | None
             ],
             /,
         ) -> Self:
             return _rt.edit_at(self, 200, index, fn)
+
+        def custom_optimizers_builders(
+            self,
+        ) -> tuple[RewriterConfig.CustomGraphOptimizer.Builder, ...]:
+            return _rt.sub_builders(self, 200)
+
+        def remove_custom_optimizers_if(
+            self, predicate: Callable[[RewriterConfig.CustomGraphOptimizer], object], /
+        ) -> Self:
+            return _rt.remove_if(self, 200, predicate)
 
         def clear_custom_optimizers(self) -> Self:
             return _rt.clear(self, "custom_optimizers")

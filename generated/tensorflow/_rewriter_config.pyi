@@ -6,7 +6,7 @@
 from collections.abc import Callable, Mapping
 from typing import Final, Self, TypeAlias, final
 
-from ..protobuilders import Builder as BaseBuilder, Message, Repeated
+from ..protobuilders import BoolLike, Builder as BaseBuilder, IntLike, Message, Repeated
 from ..protobuilders._messages.enums import OpenEnum
 from ._attr_value import AttrValue, AttrValueOrBuilder
 from ._verifier_config import VerifierConfig, VerifierConfigOrBuilder
@@ -25,11 +25,13 @@ class AutoParallelOptions(Message):
     {"num_replicas":{"type":"int32"}}
     """
 
-    def __init__(self, /, *, enable: bool = ..., num_replicas: int = ...) -> None:
+    def __init__(
+        self, /, *, enable: BoolLike = ..., num_replicas: IntLike = ...
+    ) -> None:
         """Takes each field as a keyword."""
 
     def replace(
-        self, /, *, enable: bool = ..., num_replicas: int = ...
+        self, /, *, enable: BoolLike = ..., num_replicas: IntLike = ...
     ) -> AutoParallelOptions:
         """A copy with whole fields replaced."""
 
@@ -76,7 +78,7 @@ class AutoParallelOptions(Message):
         def enable(self) -> bool:
             """`bool enable = 1;`"""
 
-        def set_enable(self, value: bool, /) -> Self:
+        def set_enable(self, value: BoolLike, /) -> Self:
             """Sets `enable`.
 
             Run the pass.
@@ -91,7 +93,7 @@ class AutoParallelOptions(Message):
         def num_replicas(self) -> int:
             """`int32 num_replicas = 2;`"""
 
-        def set_num_replicas(self, value: int, /) -> Self:
+        def set_num_replicas(self, value: IntLike, /) -> Self:
             """Sets `num_replicas`.
 
             How many copies of the graph to make.
@@ -181,7 +183,7 @@ class ScopedAllocatorOptions(Message):
             `repeated string enable_op = 1;`
             """
 
-        def set_enable_op_at(self, index: int, value: str, /) -> Self:
+        def set_enable_op_at(self, index: IntLike, value: str, /) -> Self:
             """Replaces one element of `enable_op`.
 
             The operation types to merge, such as "CollectiveReduce".
@@ -189,7 +191,7 @@ class ScopedAllocatorOptions(Message):
             `repeated string enable_op = 1;`
             """
 
-        def insert_enable_op(self, index: int, value: str, /) -> Self:
+        def insert_enable_op(self, index: IntLike, value: str, /) -> Self:
             """Inserts into `enable_op` before `index`.
 
             The operation types to merge, such as "CollectiveReduce".
@@ -197,8 +199,11 @@ class ScopedAllocatorOptions(Message):
             `repeated string enable_op = 1;`
             """
 
-        def remove_enable_op(self, index: int, /) -> Self:
+        def remove_enable_op(self, index: IntLike, /) -> Self:
             """Removes one element of `enable_op`."""
+
+        def remove_enable_op_if(self, predicate: Callable[[str], object], /) -> Self:
+            """Removes each element of `enable_op` for which `predicate` is true."""
 
         def clear_enable_op(self) -> Self:
             """Unsets `enable_op`."""
@@ -484,7 +489,7 @@ class RewriterConfig(Message):
         loop_optimization: RewriterConfig.Toggle = ...,
         function_optimization: RewriterConfig.Toggle = ...,
         debug_stripper: RewriterConfig.Toggle = ...,
-        disable_model_pruning: bool = ...,
+        disable_model_pruning: BoolLike = ...,
         scoped_allocator_optimization: RewriterConfig.Toggle = ...,
         pin_to_host_optimization: RewriterConfig.Toggle = ...,
         implementation_selector: RewriterConfig.Toggle = ...,
@@ -492,19 +497,19 @@ class RewriterConfig(Message):
         auto_mixed_precision_mkl: RewriterConfig.Toggle = ...,
         auto_mixed_precision_onednn_bfloat16: RewriterConfig.Toggle = ...,
         auto_mixed_precision_cpu: RewriterConfig.Toggle = ...,
-        disable_meta_optimizer: bool = ...,
-        disable_tfg_optimizer: bool = ...,
+        disable_meta_optimizer: BoolLike = ...,
+        disable_tfg_optimizer: BoolLike = ...,
         use_plugin_optimizers: RewriterConfig.Toggle = ...,
         experimental_conditional_code_motion: RewriterConfig.Toggle = ...,
         meta_optimizer_iterations: RewriterConfig.NumIterationsType = ...,
-        min_graph_nodes: int = ...,
-        experimental_disable_compressed_tensor_optimization: bool = ...,
-        experimental_disable_folding_quantization_emulation: bool = ...,
+        min_graph_nodes: IntLike = ...,
+        experimental_disable_compressed_tensor_optimization: BoolLike = ...,
+        experimental_disable_folding_quantization_emulation: BoolLike = ...,
         memory_optimization: RewriterConfig.MemOptType = ...,
         memory_optimizer_target_node_name_scope: str = ...,
-        meta_optimizer_timeout_ms: int = ...,
+        meta_optimizer_timeout_ms: IntLike = ...,
         auto_parallel: AutoParallelOptionsOrBuilder | None = ...,
-        fail_on_optimizer_errors: bool = ...,
+        fail_on_optimizer_errors: BoolLike = ...,
         scoped_allocator_opts: ScopedAllocatorOptionsOrBuilder | None = ...,
         optimizers: Repeated[str] = ...,
         custom_optimizers: Repeated[RewriterConfig.CustomGraphOptimizerOrBuilder] = ...,
@@ -528,7 +533,7 @@ class RewriterConfig(Message):
         loop_optimization: RewriterConfig.Toggle = ...,
         function_optimization: RewriterConfig.Toggle = ...,
         debug_stripper: RewriterConfig.Toggle = ...,
-        disable_model_pruning: bool = ...,
+        disable_model_pruning: BoolLike = ...,
         scoped_allocator_optimization: RewriterConfig.Toggle = ...,
         pin_to_host_optimization: RewriterConfig.Toggle = ...,
         implementation_selector: RewriterConfig.Toggle = ...,
@@ -536,19 +541,19 @@ class RewriterConfig(Message):
         auto_mixed_precision_mkl: RewriterConfig.Toggle = ...,
         auto_mixed_precision_onednn_bfloat16: RewriterConfig.Toggle = ...,
         auto_mixed_precision_cpu: RewriterConfig.Toggle = ...,
-        disable_meta_optimizer: bool = ...,
-        disable_tfg_optimizer: bool = ...,
+        disable_meta_optimizer: BoolLike = ...,
+        disable_tfg_optimizer: BoolLike = ...,
         use_plugin_optimizers: RewriterConfig.Toggle = ...,
         experimental_conditional_code_motion: RewriterConfig.Toggle = ...,
         meta_optimizer_iterations: RewriterConfig.NumIterationsType = ...,
-        min_graph_nodes: int = ...,
-        experimental_disable_compressed_tensor_optimization: bool = ...,
-        experimental_disable_folding_quantization_emulation: bool = ...,
+        min_graph_nodes: IntLike = ...,
+        experimental_disable_compressed_tensor_optimization: BoolLike = ...,
+        experimental_disable_folding_quantization_emulation: BoolLike = ...,
         memory_optimization: RewriterConfig.MemOptType = ...,
         memory_optimizer_target_node_name_scope: str = ...,
-        meta_optimizer_timeout_ms: int = ...,
+        meta_optimizer_timeout_ms: IntLike = ...,
         auto_parallel: AutoParallelOptionsOrBuilder | None = ...,
-        fail_on_optimizer_errors: bool = ...,
+        fail_on_optimizer_errors: BoolLike = ...,
         scoped_allocator_opts: ScopedAllocatorOptionsOrBuilder | None = ...,
         optimizers: Repeated[str] = ...,
         custom_optimizers: Repeated[RewriterConfig.CustomGraphOptimizerOrBuilder] = ...,
@@ -1049,7 +1054,7 @@ class RewriterConfig(Message):
         def disable_model_pruning(self) -> bool:
             """`bool disable_model_pruning = 2;`"""
 
-        def set_disable_model_pruning(self, value: bool, /) -> Self:
+        def set_disable_model_pruning(self, value: BoolLike, /) -> Self:
             """Sets `disable_model_pruning`.
 
             Skip the pass that removes unused and pass-through nodes.
@@ -1177,7 +1182,7 @@ class RewriterConfig(Message):
         def disable_meta_optimizer(self) -> bool:
             """`bool disable_meta_optimizer = 19;`"""
 
-        def set_disable_meta_optimizer(self, value: bool, /) -> Self:
+        def set_disable_meta_optimizer(self, value: BoolLike, /) -> Self:
             """Sets `disable_meta_optimizer`.
 
             Turn Grappler off altogether, whatever the other fields say.
@@ -1192,7 +1197,7 @@ class RewriterConfig(Message):
         def disable_tfg_optimizer(self) -> bool:
             """`bool disable_tfg_optimizer = 32;`"""
 
-        def set_disable_tfg_optimizer(self, value: bool, /) -> Self:
+        def set_disable_tfg_optimizer(self, value: BoolLike, /) -> Self:
             """Sets `disable_tfg_optimizer`.
 
             Skip the passes that work on TFG, the graph's MLIR form.
@@ -1256,7 +1261,7 @@ class RewriterConfig(Message):
         def min_graph_nodes(self) -> int:
             """`int32 min_graph_nodes = 17;`"""
 
-        def set_min_graph_nodes(self, value: int, /) -> Self:
+        def set_min_graph_nodes(self, value: IntLike, /) -> Self:
             """Sets `min_graph_nodes`.
 
             Graphs with fewer nodes are left as they are. 0 lets TensorFlow decide; a
@@ -1273,7 +1278,7 @@ class RewriterConfig(Message):
             """`bool experimental_disable_compressed_tensor_optimization = 26;`"""
 
         def set_experimental_disable_compressed_tensor_optimization(
-            self, value: bool, /
+            self, value: BoolLike, /
         ) -> Self:
             """Sets `experimental_disable_compressed_tensor_optimization`.
 
@@ -1290,7 +1295,7 @@ class RewriterConfig(Message):
             """`bool experimental_disable_folding_quantization_emulation = 27;`"""
 
         def set_experimental_disable_folding_quantization_emulation(
-            self, value: bool, /
+            self, value: BoolLike, /
         ) -> Self:
             """Sets `experimental_disable_folding_quantization_emulation`.
 
@@ -1338,7 +1343,7 @@ class RewriterConfig(Message):
         def meta_optimizer_timeout_ms(self) -> int:
             """`int64 meta_optimizer_timeout_ms = 20;`"""
 
-        def set_meta_optimizer_timeout_ms(self, value: int, /) -> Self:
+        def set_meta_optimizer_timeout_ms(self, value: IntLike, /) -> Self:
             """Sets `meta_optimizer_timeout_ms`.
 
             Time allowed for optimizing one graph, in milliseconds. 0 or less sets no
@@ -1399,7 +1404,7 @@ class RewriterConfig(Message):
         def fail_on_optimizer_errors(self) -> bool:
             """`bool fail_on_optimizer_errors = 21;`"""
 
-        def set_fail_on_optimizer_errors(self, value: bool, /) -> Self:
+        def set_fail_on_optimizer_errors(self, value: BoolLike, /) -> Self:
             """Sets `fail_on_optimizer_errors`.
 
             Report a failing pass as an error instead of carrying on without it.
@@ -1488,7 +1493,7 @@ class RewriterConfig(Message):
             `repeated string optimizers = 100;`
             """
 
-        def set_optimizers_at(self, index: int, value: str, /) -> Self:
+        def set_optimizers_at(self, index: IntLike, value: str, /) -> Self:
             """Replaces one element of `optimizers`.
 
             Passes to run, by name and in order, such as "constfold" or "layout". A
@@ -1497,7 +1502,7 @@ class RewriterConfig(Message):
             `repeated string optimizers = 100;`
             """
 
-        def insert_optimizers(self, index: int, value: str, /) -> Self:
+        def insert_optimizers(self, index: IntLike, value: str, /) -> Self:
             """Inserts into `optimizers` before `index`.
 
             Passes to run, by name and in order, such as "constfold" or "layout". A
@@ -1506,8 +1511,11 @@ class RewriterConfig(Message):
             `repeated string optimizers = 100;`
             """
 
-        def remove_optimizers(self, index: int, /) -> Self:
+        def remove_optimizers(self, index: IntLike, /) -> Self:
             """Removes one element of `optimizers`."""
+
+        def remove_optimizers_if(self, predicate: Callable[[str], object], /) -> Self:
+            """Removes each element of `optimizers` for which `predicate` is true."""
 
         def clear_optimizers(self) -> Self:
             """Unsets `optimizers`."""
@@ -1547,7 +1555,7 @@ class RewriterConfig(Message):
             """
 
         def set_custom_optimizers_at(
-            self, index: int, value: RewriterConfig.CustomGraphOptimizerOrBuilder, /
+            self, index: IntLike, value: RewriterConfig.CustomGraphOptimizerOrBuilder, /
         ) -> Self:
             """Replaces one element of `custom_optimizers`.
 
@@ -1557,7 +1565,7 @@ class RewriterConfig(Message):
             """
 
         def insert_custom_optimizers(
-            self, index: int, value: RewriterConfig.CustomGraphOptimizerOrBuilder, /
+            self, index: IntLike, value: RewriterConfig.CustomGraphOptimizerOrBuilder, /
         ) -> Self:
             """Inserts into `custom_optimizers` before `index`.
 
@@ -1566,7 +1574,7 @@ class RewriterConfig(Message):
             `repeated CustomGraphOptimizer custom_optimizers = 200;`
             """
 
-        def remove_custom_optimizers(self, index: int, /) -> Self:
+        def remove_custom_optimizers(self, index: IntLike, /) -> Self:
             """Removes one element of `custom_optimizers`."""
 
         def add_custom_optimizers_builder(
@@ -1575,13 +1583,13 @@ class RewriterConfig(Message):
             """Appends an empty element to `custom_optimizers` and returns its live builder."""
 
         def custom_optimizers_builder(
-            self, index: int, /
+            self, index: IntLike, /
         ) -> RewriterConfig.CustomGraphOptimizer.Builder:
             """The live builder of one element of `custom_optimizers`."""
 
         def edit_custom_optimizers(
             self,
-            index: int,
+            index: IntLike,
             fn: Callable[
                 [RewriterConfig.CustomGraphOptimizer.Builder], BaseBuilder | None
             ],
@@ -1593,6 +1601,16 @@ class RewriterConfig(Message):
 
             `repeated CustomGraphOptimizer custom_optimizers = 200;`
             """
+
+        def custom_optimizers_builders(
+            self,
+        ) -> tuple[RewriterConfig.CustomGraphOptimizer.Builder, ...]:
+            """The live builders of all elements of `custom_optimizers`."""
+
+        def remove_custom_optimizers_if(
+            self, predicate: Callable[[RewriterConfig.CustomGraphOptimizer], object], /
+        ) -> Self:
+            """Removes each element of `custom_optimizers` for which `predicate` is true."""
 
         def clear_custom_optimizers(self) -> Self:
             """Unsets `custom_optimizers`."""

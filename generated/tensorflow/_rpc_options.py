@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from typing import Self, TypeAlias, final
 
-from ..protobuilders import Builder as BaseBuilder, Message
+from ..protobuilders import BoolLike, Builder as BaseBuilder, IntLike, Message
 from ..protobuilders._messages import ops as _rt
 from ..protobuilders._messages.class_setup import attribute, bind, completes_builder
 
@@ -66,10 +66,12 @@ class RPCOptions(Message):
     class Builder(BaseBuilder):
         __slots__ = ()
 
-        def set_use_rpc_for_inprocess_master(self, value: bool, /) -> Self:
+        def set_use_rpc_for_inprocess_master(self, value: BoolLike, /) -> Self:
             """`bool use_rpc_for_inprocess_master = 1;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 1, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.use_rpc_for_inprocess_master = value
             return self
 
@@ -80,46 +82,56 @@ class RPCOptions(Message):
             """`string compression_algorithm = 2;`"""
             if type(value) is not str or not value.isascii():
                 return _rt.set_value(self, 2, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.compression_algorithm = value
             return self
 
         def clear_compression_algorithm(self) -> Self:
             return _rt.clear(self, "compression_algorithm")
 
-        def set_compression_level(self, value: int, /) -> Self:
+        def set_compression_level(self, value: IntLike, /) -> Self:
             """`int32 compression_level = 3;`"""
             if type(value) is not int or not -(2**31) <= value < 2**31:
                 return _rt.set_value(self, 3, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.compression_level = value
             return self
 
         def clear_compression_level(self) -> Self:
             return _rt.clear(self, "compression_level")
 
-        def set_cache_rpc_response(self, value: bool, /) -> Self:
+        def set_cache_rpc_response(self, value: BoolLike, /) -> Self:
             """`bool cache_rpc_response = 4;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 4, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.cache_rpc_response = value
             return self
 
         def clear_cache_rpc_response(self) -> Self:
             return _rt.clear(self, "cache_rpc_response")
 
-        def set_disable_session_connection_sharing(self, value: bool, /) -> Self:
+        def set_disable_session_connection_sharing(self, value: BoolLike, /) -> Self:
             """`bool disable_session_connection_sharing = 5;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 5, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.disable_session_connection_sharing = value
             return self
 
         def clear_disable_session_connection_sharing(self) -> Self:
             return _rt.clear(self, "disable_session_connection_sharing")
 
-        def set_num_channels_per_target(self, value: int, /) -> Self:
+        def set_num_channels_per_target(self, value: IntLike, /) -> Self:
             """`int32 num_channels_per_target = 6;`"""
             if type(value) is not int or not -(2**31) <= value < 2**31:
                 return _rt.set_value(self, 6, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.num_channels_per_target = value
             return self
 

@@ -5,7 +5,7 @@
 
 from typing import Final, Self, TypeAlias, final
 
-from ..protobuilders import Builder as BaseBuilder, Message
+from ..protobuilders import BoolLike, Builder as BaseBuilder, IntLike, Message
 
 @final
 class RPCOptions(Message):
@@ -30,12 +30,12 @@ class RPCOptions(Message):
         self,
         /,
         *,
-        use_rpc_for_inprocess_master: bool = ...,
+        use_rpc_for_inprocess_master: BoolLike = ...,
         compression_algorithm: str = ...,
-        compression_level: int = ...,
-        cache_rpc_response: bool = ...,
-        disable_session_connection_sharing: bool = ...,
-        num_channels_per_target: int = ...,
+        compression_level: IntLike = ...,
+        cache_rpc_response: BoolLike = ...,
+        disable_session_connection_sharing: BoolLike = ...,
+        num_channels_per_target: IntLike = ...,
     ) -> None:
         """Takes each field as a keyword."""
 
@@ -43,12 +43,12 @@ class RPCOptions(Message):
         self,
         /,
         *,
-        use_rpc_for_inprocess_master: bool = ...,
+        use_rpc_for_inprocess_master: BoolLike = ...,
         compression_algorithm: str = ...,
-        compression_level: int = ...,
-        cache_rpc_response: bool = ...,
-        disable_session_connection_sharing: bool = ...,
-        num_channels_per_target: int = ...,
+        compression_level: IntLike = ...,
+        cache_rpc_response: BoolLike = ...,
+        disable_session_connection_sharing: BoolLike = ...,
+        num_channels_per_target: IntLike = ...,
     ) -> RPCOptions:
         """A copy with whole fields replaced."""
 
@@ -125,7 +125,7 @@ class RPCOptions(Message):
         def use_rpc_for_inprocess_master(self) -> bool:
             """`bool use_rpc_for_inprocess_master = 1;`"""
 
-        def set_use_rpc_for_inprocess_master(self, value: bool, /) -> Self:
+        def set_use_rpc_for_inprocess_master(self, value: BoolLike, /) -> Self:
             """Sets `use_rpc_for_inprocess_master`.
 
             Go through RPC even to a master in the same process. Useful for testing the
@@ -156,7 +156,7 @@ class RPCOptions(Message):
         def compression_level(self) -> int:
             """`int32 compression_level = 3;`"""
 
-        def set_compression_level(self, value: int, /) -> Self:
+        def set_compression_level(self, value: IntLike, /) -> Self:
             """Sets `compression_level`.
 
             How hard `compression_algorithm` works, from 0 (not at all) to 3.
@@ -171,7 +171,7 @@ class RPCOptions(Message):
         def cache_rpc_response(self) -> bool:
             """`bool cache_rpc_response = 4;`"""
 
-        def set_cache_rpc_response(self, value: bool, /) -> Self:
+        def set_cache_rpc_response(self, value: BoolLike, /) -> Self:
             """Sets `cache_rpc_response`.
 
             Keep sent tensors until they are acknowledged, so that a request for one
@@ -187,7 +187,7 @@ class RPCOptions(Message):
         def disable_session_connection_sharing(self) -> bool:
             """`bool disable_session_connection_sharing = 5;`"""
 
-        def set_disable_session_connection_sharing(self, value: bool, /) -> Self:
+        def set_disable_session_connection_sharing(self, value: BoolLike, /) -> Self:
             """Sets `disable_session_connection_sharing`.
 
             Give each new channel a TCP connection of its own.
@@ -202,7 +202,7 @@ class RPCOptions(Message):
         def num_channels_per_target(self) -> int:
             """`int32 num_channels_per_target = 6;`"""
 
-        def set_num_channels_per_target(self, value: int, /) -> Self:
+        def set_num_channels_per_target(self, value: IntLike, /) -> Self:
             """Sets `num_channels_per_target`.
 
             Channels to open to each peer. More than one can help to fill a fast link.

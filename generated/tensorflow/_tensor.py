@@ -11,7 +11,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Self, TYPE_CHECKING, TypeAlias, final
 
-from ..protobuilders import Builder as BaseBuilder, Message, NumberArray, Repeated
+from ..protobuilders import (
+    BoolLike,
+    Builder as BaseBuilder,
+    BytesLike,
+    FloatLike,
+    IntLike,
+    Message,
+    NumberArray,
+    Repeated,
+)
 from ..protobuilders._messages import ops as _rt
 from ..protobuilders._messages.class_setup import attribute, bind, completes_builder
 
@@ -183,20 +192,24 @@ class TensorProto(Message):
         def clear_tensor_shape(self) -> Self:
             return _rt.clear(self, "tensor_shape")
 
-        def set_version_number(self, value: int, /) -> Self:
+        def set_version_number(self, value: IntLike, /) -> Self:
             """`int32 version_number = 3;`"""
             if type(value) is not int or not -(2**31) <= value < 2**31:
                 return _rt.set_value(self, 3, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.version_number = value
             return self
 
         def clear_version_number(self) -> Self:
             return _rt.clear(self, "version_number")
 
-        def set_tensor_content(self, value: bytes, /) -> Self:
+        def set_tensor_content(self, value: BytesLike, /) -> Self:
             """`bytes tensor_content = 4;`"""
             if type(value) is not bytes:
                 return _rt.set_value(self, 4, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.tensor_content = value
             return self
 
@@ -207,24 +220,27 @@ class TensorProto(Message):
         def half_val(self) -> tuple[int, ...]:
             return _rt.read(self, 13)
 
-        def set_half_val(self, value: Repeated[int] | NumberArray, /) -> Self:
+        def set_half_val(self, value: Repeated[IntLike] | NumberArray, /) -> Self:
             """`repeated int32 half_val = 13;`"""
             return _rt.set_value(self, 13, value)
 
-        def add_half_val(self, value: int, /) -> Self:
+        def add_half_val(self, value: IntLike, /) -> Self:
             return _rt.add(self, 13, value)
 
-        def add_all_half_val(self, values: Repeated[int] | NumberArray, /) -> Self:
+        def add_all_half_val(self, values: Repeated[IntLike] | NumberArray, /) -> Self:
             return _rt.add_all(self, 13, values)
 
-        def set_half_val_at(self, index: int, value: int, /) -> Self:
+        def set_half_val_at(self, index: IntLike, value: IntLike, /) -> Self:
             return _rt.set_at(self, 13, index, value)
 
-        def insert_half_val(self, index: int, value: int, /) -> Self:
+        def insert_half_val(self, index: IntLike, value: IntLike, /) -> Self:
             return _rt.insert(self, 13, index, value)
 
-        def remove_half_val(self, index: int, /) -> Self:
+        def remove_half_val(self, index: IntLike, /) -> Self:
             return _rt.remove_at(self, 13, index)
+
+        def remove_half_val_if(self, predicate: Callable[[int], object], /) -> Self:
+            return _rt.remove_if(self, 13, predicate)
 
         def clear_half_val(self) -> Self:
             return _rt.clear(self, "half_val")
@@ -233,24 +249,29 @@ class TensorProto(Message):
         def float_val(self) -> tuple[float, ...]:
             return _rt.read(self, 5)
 
-        def set_float_val(self, value: Repeated[float] | NumberArray, /) -> Self:
+        def set_float_val(self, value: Repeated[FloatLike] | NumberArray, /) -> Self:
             """`repeated float float_val = 5;`"""
             return _rt.set_value(self, 5, value)
 
-        def add_float_val(self, value: float, /) -> Self:
+        def add_float_val(self, value: FloatLike, /) -> Self:
             return _rt.add(self, 5, value)
 
-        def add_all_float_val(self, values: Repeated[float] | NumberArray, /) -> Self:
+        def add_all_float_val(
+            self, values: Repeated[FloatLike] | NumberArray, /
+        ) -> Self:
             return _rt.add_all(self, 5, values)
 
-        def set_float_val_at(self, index: int, value: float, /) -> Self:
+        def set_float_val_at(self, index: IntLike, value: FloatLike, /) -> Self:
             return _rt.set_at(self, 5, index, value)
 
-        def insert_float_val(self, index: int, value: float, /) -> Self:
+        def insert_float_val(self, index: IntLike, value: FloatLike, /) -> Self:
             return _rt.insert(self, 5, index, value)
 
-        def remove_float_val(self, index: int, /) -> Self:
+        def remove_float_val(self, index: IntLike, /) -> Self:
             return _rt.remove_at(self, 5, index)
+
+        def remove_float_val_if(self, predicate: Callable[[float], object], /) -> Self:
+            return _rt.remove_if(self, 5, predicate)
 
         def clear_float_val(self) -> Self:
             return _rt.clear(self, "float_val")
@@ -259,24 +280,29 @@ class TensorProto(Message):
         def double_val(self) -> tuple[float, ...]:
             return _rt.read(self, 6)
 
-        def set_double_val(self, value: Repeated[float] | NumberArray, /) -> Self:
+        def set_double_val(self, value: Repeated[FloatLike] | NumberArray, /) -> Self:
             """`repeated double double_val = 6;`"""
             return _rt.set_value(self, 6, value)
 
-        def add_double_val(self, value: float, /) -> Self:
+        def add_double_val(self, value: FloatLike, /) -> Self:
             return _rt.add(self, 6, value)
 
-        def add_all_double_val(self, values: Repeated[float] | NumberArray, /) -> Self:
+        def add_all_double_val(
+            self, values: Repeated[FloatLike] | NumberArray, /
+        ) -> Self:
             return _rt.add_all(self, 6, values)
 
-        def set_double_val_at(self, index: int, value: float, /) -> Self:
+        def set_double_val_at(self, index: IntLike, value: FloatLike, /) -> Self:
             return _rt.set_at(self, 6, index, value)
 
-        def insert_double_val(self, index: int, value: float, /) -> Self:
+        def insert_double_val(self, index: IntLike, value: FloatLike, /) -> Self:
             return _rt.insert(self, 6, index, value)
 
-        def remove_double_val(self, index: int, /) -> Self:
+        def remove_double_val(self, index: IntLike, /) -> Self:
             return _rt.remove_at(self, 6, index)
+
+        def remove_double_val_if(self, predicate: Callable[[float], object], /) -> Self:
+            return _rt.remove_if(self, 6, predicate)
 
         def clear_double_val(self) -> Self:
             return _rt.clear(self, "double_val")
@@ -285,24 +311,27 @@ class TensorProto(Message):
         def int_val(self) -> tuple[int, ...]:
             return _rt.read(self, 7)
 
-        def set_int_val(self, value: Repeated[int] | NumberArray, /) -> Self:
+        def set_int_val(self, value: Repeated[IntLike] | NumberArray, /) -> Self:
             """`repeated int32 int_val = 7;`"""
             return _rt.set_value(self, 7, value)
 
-        def add_int_val(self, value: int, /) -> Self:
+        def add_int_val(self, value: IntLike, /) -> Self:
             return _rt.add(self, 7, value)
 
-        def add_all_int_val(self, values: Repeated[int] | NumberArray, /) -> Self:
+        def add_all_int_val(self, values: Repeated[IntLike] | NumberArray, /) -> Self:
             return _rt.add_all(self, 7, values)
 
-        def set_int_val_at(self, index: int, value: int, /) -> Self:
+        def set_int_val_at(self, index: IntLike, value: IntLike, /) -> Self:
             return _rt.set_at(self, 7, index, value)
 
-        def insert_int_val(self, index: int, value: int, /) -> Self:
+        def insert_int_val(self, index: IntLike, value: IntLike, /) -> Self:
             return _rt.insert(self, 7, index, value)
 
-        def remove_int_val(self, index: int, /) -> Self:
+        def remove_int_val(self, index: IntLike, /) -> Self:
             return _rt.remove_at(self, 7, index)
+
+        def remove_int_val_if(self, predicate: Callable[[int], object], /) -> Self:
+            return _rt.remove_if(self, 7, predicate)
 
         def clear_int_val(self) -> Self:
             return _rt.clear(self, "int_val")
@@ -311,24 +340,27 @@ class TensorProto(Message):
         def string_val(self) -> tuple[bytes, ...]:
             return _rt.read(self, 8)
 
-        def set_string_val(self, value: Repeated[bytes], /) -> Self:
+        def set_string_val(self, value: Repeated[BytesLike], /) -> Self:
             """`repeated bytes string_val = 8;`"""
             return _rt.set_value(self, 8, value)
 
-        def add_string_val(self, value: bytes, /) -> Self:
+        def add_string_val(self, value: BytesLike, /) -> Self:
             return _rt.add(self, 8, value)
 
-        def add_all_string_val(self, values: Repeated[bytes], /) -> Self:
+        def add_all_string_val(self, values: Repeated[BytesLike], /) -> Self:
             return _rt.add_all(self, 8, values)
 
-        def set_string_val_at(self, index: int, value: bytes, /) -> Self:
+        def set_string_val_at(self, index: IntLike, value: BytesLike, /) -> Self:
             return _rt.set_at(self, 8, index, value)
 
-        def insert_string_val(self, index: int, value: bytes, /) -> Self:
+        def insert_string_val(self, index: IntLike, value: BytesLike, /) -> Self:
             return _rt.insert(self, 8, index, value)
 
-        def remove_string_val(self, index: int, /) -> Self:
+        def remove_string_val(self, index: IntLike, /) -> Self:
             return _rt.remove_at(self, 8, index)
+
+        def remove_string_val_if(self, predicate: Callable[[bytes], object], /) -> Self:
+            return _rt.remove_if(self, 8, predicate)
 
         def clear_string_val(self) -> Self:
             return _rt.clear(self, "string_val")
@@ -337,26 +369,31 @@ class TensorProto(Message):
         def scomplex_val(self) -> tuple[float, ...]:
             return _rt.read(self, 9)
 
-        def set_scomplex_val(self, value: Repeated[float] | NumberArray, /) -> Self:
+        def set_scomplex_val(self, value: Repeated[FloatLike] | NumberArray, /) -> Self:
             """`repeated float scomplex_val = 9;`"""
             return _rt.set_value(self, 9, value)
 
-        def add_scomplex_val(self, value: float, /) -> Self:
+        def add_scomplex_val(self, value: FloatLike, /) -> Self:
             return _rt.add(self, 9, value)
 
         def add_all_scomplex_val(
-            self, values: Repeated[float] | NumberArray, /
+            self, values: Repeated[FloatLike] | NumberArray, /
         ) -> Self:
             return _rt.add_all(self, 9, values)
 
-        def set_scomplex_val_at(self, index: int, value: float, /) -> Self:
+        def set_scomplex_val_at(self, index: IntLike, value: FloatLike, /) -> Self:
             return _rt.set_at(self, 9, index, value)
 
-        def insert_scomplex_val(self, index: int, value: float, /) -> Self:
+        def insert_scomplex_val(self, index: IntLike, value: FloatLike, /) -> Self:
             return _rt.insert(self, 9, index, value)
 
-        def remove_scomplex_val(self, index: int, /) -> Self:
+        def remove_scomplex_val(self, index: IntLike, /) -> Self:
             return _rt.remove_at(self, 9, index)
+
+        def remove_scomplex_val_if(
+            self, predicate: Callable[[float], object], /
+        ) -> Self:
+            return _rt.remove_if(self, 9, predicate)
 
         def clear_scomplex_val(self) -> Self:
             return _rt.clear(self, "scomplex_val")
@@ -365,24 +402,27 @@ class TensorProto(Message):
         def int64_val(self) -> tuple[int, ...]:
             return _rt.read(self, 10)
 
-        def set_int64_val(self, value: Repeated[int] | NumberArray, /) -> Self:
+        def set_int64_val(self, value: Repeated[IntLike] | NumberArray, /) -> Self:
             """`repeated int64 int64_val = 10;`"""
             return _rt.set_value(self, 10, value)
 
-        def add_int64_val(self, value: int, /) -> Self:
+        def add_int64_val(self, value: IntLike, /) -> Self:
             return _rt.add(self, 10, value)
 
-        def add_all_int64_val(self, values: Repeated[int] | NumberArray, /) -> Self:
+        def add_all_int64_val(self, values: Repeated[IntLike] | NumberArray, /) -> Self:
             return _rt.add_all(self, 10, values)
 
-        def set_int64_val_at(self, index: int, value: int, /) -> Self:
+        def set_int64_val_at(self, index: IntLike, value: IntLike, /) -> Self:
             return _rt.set_at(self, 10, index, value)
 
-        def insert_int64_val(self, index: int, value: int, /) -> Self:
+        def insert_int64_val(self, index: IntLike, value: IntLike, /) -> Self:
             return _rt.insert(self, 10, index, value)
 
-        def remove_int64_val(self, index: int, /) -> Self:
+        def remove_int64_val(self, index: IntLike, /) -> Self:
             return _rt.remove_at(self, 10, index)
+
+        def remove_int64_val_if(self, predicate: Callable[[int], object], /) -> Self:
+            return _rt.remove_if(self, 10, predicate)
 
         def clear_int64_val(self) -> Self:
             return _rt.clear(self, "int64_val")
@@ -391,24 +431,27 @@ class TensorProto(Message):
         def bool_val(self) -> tuple[bool, ...]:
             return _rt.read(self, 11)
 
-        def set_bool_val(self, value: Repeated[bool], /) -> Self:
+        def set_bool_val(self, value: Repeated[BoolLike], /) -> Self:
             """`repeated bool bool_val = 11;`"""
             return _rt.set_value(self, 11, value)
 
-        def add_bool_val(self, value: bool, /) -> Self:
+        def add_bool_val(self, value: BoolLike, /) -> Self:
             return _rt.add(self, 11, value)
 
-        def add_all_bool_val(self, values: Repeated[bool], /) -> Self:
+        def add_all_bool_val(self, values: Repeated[BoolLike], /) -> Self:
             return _rt.add_all(self, 11, values)
 
-        def set_bool_val_at(self, index: int, value: bool, /) -> Self:
+        def set_bool_val_at(self, index: IntLike, value: BoolLike, /) -> Self:
             return _rt.set_at(self, 11, index, value)
 
-        def insert_bool_val(self, index: int, value: bool, /) -> Self:
+        def insert_bool_val(self, index: IntLike, value: BoolLike, /) -> Self:
             return _rt.insert(self, 11, index, value)
 
-        def remove_bool_val(self, index: int, /) -> Self:
+        def remove_bool_val(self, index: IntLike, /) -> Self:
             return _rt.remove_at(self, 11, index)
+
+        def remove_bool_val_if(self, predicate: Callable[[bool], object], /) -> Self:
+            return _rt.remove_if(self, 11, predicate)
 
         def clear_bool_val(self) -> Self:
             return _rt.clear(self, "bool_val")
@@ -417,26 +460,31 @@ class TensorProto(Message):
         def dcomplex_val(self) -> tuple[float, ...]:
             return _rt.read(self, 12)
 
-        def set_dcomplex_val(self, value: Repeated[float] | NumberArray, /) -> Self:
+        def set_dcomplex_val(self, value: Repeated[FloatLike] | NumberArray, /) -> Self:
             """`repeated double dcomplex_val = 12;`"""
             return _rt.set_value(self, 12, value)
 
-        def add_dcomplex_val(self, value: float, /) -> Self:
+        def add_dcomplex_val(self, value: FloatLike, /) -> Self:
             return _rt.add(self, 12, value)
 
         def add_all_dcomplex_val(
-            self, values: Repeated[float] | NumberArray, /
+            self, values: Repeated[FloatLike] | NumberArray, /
         ) -> Self:
             return _rt.add_all(self, 12, values)
 
-        def set_dcomplex_val_at(self, index: int, value: float, /) -> Self:
+        def set_dcomplex_val_at(self, index: IntLike, value: FloatLike, /) -> Self:
             return _rt.set_at(self, 12, index, value)
 
-        def insert_dcomplex_val(self, index: int, value: float, /) -> Self:
+        def insert_dcomplex_val(self, index: IntLike, value: FloatLike, /) -> Self:
             return _rt.insert(self, 12, index, value)
 
-        def remove_dcomplex_val(self, index: int, /) -> Self:
+        def remove_dcomplex_val(self, index: IntLike, /) -> Self:
             return _rt.remove_at(self, 12, index)
+
+        def remove_dcomplex_val_if(
+            self, predicate: Callable[[float], object], /
+        ) -> Self:
+            return _rt.remove_if(self, 12, predicate)
 
         def clear_dcomplex_val(self) -> Self:
             return _rt.clear(self, "dcomplex_val")
@@ -462,33 +510,43 @@ class TensorProto(Message):
             return _rt.add_all(self, 14, values)
 
         def set_resource_handle_val_at(
-            self, index: int, value: ResourceHandleProtoOrBuilder, /
+            self, index: IntLike, value: ResourceHandleProtoOrBuilder, /
         ) -> Self:
             return _rt.set_at(self, 14, index, value)
 
         def insert_resource_handle_val(
-            self, index: int, value: ResourceHandleProtoOrBuilder, /
+            self, index: IntLike, value: ResourceHandleProtoOrBuilder, /
         ) -> Self:
             return _rt.insert(self, 14, index, value)
 
-        def remove_resource_handle_val(self, index: int, /) -> Self:
+        def remove_resource_handle_val(self, index: IntLike, /) -> Self:
             return _rt.remove_at(self, 14, index)
 
         def add_resource_handle_val_builder(self) -> ResourceHandleProto.Builder:
             return _rt.sub_builder(self, 14)
 
         def resource_handle_val_builder(
-            self, index: int, /
+            self, index: IntLike, /
         ) -> ResourceHandleProto.Builder:
             return _rt.sub_builder(self, 14, index)
 
         def edit_resource_handle_val(
             self,
-            index: int,
+            index: IntLike,
             fn: Callable[[ResourceHandleProto.Builder], BaseBuilder | None],
             /,
         ) -> Self:
             return _rt.edit_at(self, 14, index, fn)
+
+        def resource_handle_val_builders(
+            self,
+        ) -> tuple[ResourceHandleProto.Builder, ...]:
+            return _rt.sub_builders(self, 14)
+
+        def remove_resource_handle_val_if(
+            self, predicate: Callable[[ResourceHandleProto], object], /
+        ) -> Self:
+            return _rt.remove_if(self, 14, predicate)
 
         def clear_resource_handle_val(self) -> Self:
             return _rt.clear(self, "resource_handle_val")
@@ -512,31 +570,41 @@ class TensorProto(Message):
             return _rt.add_all(self, 15, values)
 
         def set_variant_val_at(
-            self, index: int, value: VariantTensorDataProtoOrBuilder, /
+            self, index: IntLike, value: VariantTensorDataProtoOrBuilder, /
         ) -> Self:
             return _rt.set_at(self, 15, index, value)
 
         def insert_variant_val(
-            self, index: int, value: VariantTensorDataProtoOrBuilder, /
+            self, index: IntLike, value: VariantTensorDataProtoOrBuilder, /
         ) -> Self:
             return _rt.insert(self, 15, index, value)
 
-        def remove_variant_val(self, index: int, /) -> Self:
+        def remove_variant_val(self, index: IntLike, /) -> Self:
             return _rt.remove_at(self, 15, index)
 
         def add_variant_val_builder(self) -> VariantTensorDataProto.Builder:
             return _rt.sub_builder(self, 15)
 
-        def variant_val_builder(self, index: int, /) -> VariantTensorDataProto.Builder:
+        def variant_val_builder(
+            self, index: IntLike, /
+        ) -> VariantTensorDataProto.Builder:
             return _rt.sub_builder(self, 15, index)
 
         def edit_variant_val(
             self,
-            index: int,
+            index: IntLike,
             fn: Callable[[VariantTensorDataProto.Builder], BaseBuilder | None],
             /,
         ) -> Self:
             return _rt.edit_at(self, 15, index, fn)
+
+        def variant_val_builders(self) -> tuple[VariantTensorDataProto.Builder, ...]:
+            return _rt.sub_builders(self, 15)
+
+        def remove_variant_val_if(
+            self, predicate: Callable[[VariantTensorDataProto], object], /
+        ) -> Self:
+            return _rt.remove_if(self, 15, predicate)
 
         def clear_variant_val(self) -> Self:
             return _rt.clear(self, "variant_val")
@@ -545,24 +613,29 @@ class TensorProto(Message):
         def uint32_val(self) -> tuple[int, ...]:
             return _rt.read(self, 16)
 
-        def set_uint32_val(self, value: Repeated[int] | NumberArray, /) -> Self:
+        def set_uint32_val(self, value: Repeated[IntLike] | NumberArray, /) -> Self:
             """`repeated uint32 uint32_val = 16;`"""
             return _rt.set_value(self, 16, value)
 
-        def add_uint32_val(self, value: int, /) -> Self:
+        def add_uint32_val(self, value: IntLike, /) -> Self:
             return _rt.add(self, 16, value)
 
-        def add_all_uint32_val(self, values: Repeated[int] | NumberArray, /) -> Self:
+        def add_all_uint32_val(
+            self, values: Repeated[IntLike] | NumberArray, /
+        ) -> Self:
             return _rt.add_all(self, 16, values)
 
-        def set_uint32_val_at(self, index: int, value: int, /) -> Self:
+        def set_uint32_val_at(self, index: IntLike, value: IntLike, /) -> Self:
             return _rt.set_at(self, 16, index, value)
 
-        def insert_uint32_val(self, index: int, value: int, /) -> Self:
+        def insert_uint32_val(self, index: IntLike, value: IntLike, /) -> Self:
             return _rt.insert(self, 16, index, value)
 
-        def remove_uint32_val(self, index: int, /) -> Self:
+        def remove_uint32_val(self, index: IntLike, /) -> Self:
             return _rt.remove_at(self, 16, index)
+
+        def remove_uint32_val_if(self, predicate: Callable[[int], object], /) -> Self:
+            return _rt.remove_if(self, 16, predicate)
 
         def clear_uint32_val(self) -> Self:
             return _rt.clear(self, "uint32_val")
@@ -571,32 +644,39 @@ class TensorProto(Message):
         def uint64_val(self) -> tuple[int, ...]:
             return _rt.read(self, 17)
 
-        def set_uint64_val(self, value: Repeated[int] | NumberArray, /) -> Self:
+        def set_uint64_val(self, value: Repeated[IntLike] | NumberArray, /) -> Self:
             """`repeated uint64 uint64_val = 17;`"""
             return _rt.set_value(self, 17, value)
 
-        def add_uint64_val(self, value: int, /) -> Self:
+        def add_uint64_val(self, value: IntLike, /) -> Self:
             return _rt.add(self, 17, value)
 
-        def add_all_uint64_val(self, values: Repeated[int] | NumberArray, /) -> Self:
+        def add_all_uint64_val(
+            self, values: Repeated[IntLike] | NumberArray, /
+        ) -> Self:
             return _rt.add_all(self, 17, values)
 
-        def set_uint64_val_at(self, index: int, value: int, /) -> Self:
+        def set_uint64_val_at(self, index: IntLike, value: IntLike, /) -> Self:
             return _rt.set_at(self, 17, index, value)
 
-        def insert_uint64_val(self, index: int, value: int, /) -> Self:
+        def insert_uint64_val(self, index: IntLike, value: IntLike, /) -> Self:
             return _rt.insert(self, 17, index, value)
 
-        def remove_uint64_val(self, index: int, /) -> Self:
+        def remove_uint64_val(self, index: IntLike, /) -> Self:
             return _rt.remove_at(self, 17, index)
+
+        def remove_uint64_val_if(self, predicate: Callable[[int], object], /) -> Self:
+            return _rt.remove_if(self, 17, predicate)
 
         def clear_uint64_val(self) -> Self:
             return _rt.clear(self, "uint64_val")
 
-        def set_float8_val(self, value: bytes, /) -> Self:
+        def set_float8_val(self, value: BytesLike, /) -> Self:
             """`bytes float8_val = 18;`"""
             if type(value) is not bytes:
                 return _rt.set_value(self, 18, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.float8_val = value
             return self
 
@@ -644,16 +724,20 @@ class VariantTensorDataProto(Message):
             """`string type_name = 1;`"""
             if type(value) is not str or not value.isascii():
                 return _rt.set_value(self, 1, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.type_name = value
             return self
 
         def clear_type_name(self) -> Self:
             return _rt.clear(self, "type_name")
 
-        def set_metadata(self, value: bytes, /) -> Self:
+        def set_metadata(self, value: BytesLike, /) -> Self:
             """`bytes metadata = 2;`"""
             if type(value) is not bytes:
                 return _rt.set_value(self, 2, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.metadata = value
             return self
 
@@ -674,25 +758,40 @@ class VariantTensorDataProto(Message):
         def add_all_tensors(self, values: Repeated[TensorProtoOrBuilder], /) -> Self:
             return _rt.add_all(self, 3, values)
 
-        def set_tensors_at(self, index: int, value: TensorProtoOrBuilder, /) -> Self:
+        def set_tensors_at(
+            self, index: IntLike, value: TensorProtoOrBuilder, /
+        ) -> Self:
             return _rt.set_at(self, 3, index, value)
 
-        def insert_tensors(self, index: int, value: TensorProtoOrBuilder, /) -> Self:
+        def insert_tensors(
+            self, index: IntLike, value: TensorProtoOrBuilder, /
+        ) -> Self:
             return _rt.insert(self, 3, index, value)
 
-        def remove_tensors(self, index: int, /) -> Self:
+        def remove_tensors(self, index: IntLike, /) -> Self:
             return _rt.remove_at(self, 3, index)
 
         def add_tensors_builder(self) -> TensorProto.Builder:
             return _rt.sub_builder(self, 3)
 
-        def tensors_builder(self, index: int, /) -> TensorProto.Builder:
+        def tensors_builder(self, index: IntLike, /) -> TensorProto.Builder:
             return _rt.sub_builder(self, 3, index)
 
         def edit_tensors(
-            self, index: int, fn: Callable[[TensorProto.Builder], BaseBuilder | None], /
+            self,
+            index: IntLike,
+            fn: Callable[[TensorProto.Builder], BaseBuilder | None],
+            /,
         ) -> Self:
             return _rt.edit_at(self, 3, index, fn)
+
+        def tensors_builders(self) -> tuple[TensorProto.Builder, ...]:
+            return _rt.sub_builders(self, 3)
+
+        def remove_tensors_if(
+            self, predicate: Callable[[TensorProto], object], /
+        ) -> Self:
+            return _rt.remove_if(self, 3, predicate)
 
         def clear_tensors(self) -> Self:
             return _rt.clear(self, "tensors")

@@ -6,7 +6,16 @@
 from collections.abc import Callable
 from typing import Final, Self, TypeAlias, final
 
-from ..protobuilders import Builder as BaseBuilder, Message, NumberArray, Repeated
+from ..protobuilders import (
+    BoolLike,
+    Builder as BaseBuilder,
+    BytesLike,
+    FloatLike,
+    IntLike,
+    Message,
+    NumberArray,
+    Repeated,
+)
 from ._resource_handle import ResourceHandleProto, ResourceHandleProtoOrBuilder
 from ._tensor_shape import TensorShapeProto, TensorShapeProtoOrBuilder
 from ._types import DataType
@@ -59,22 +68,22 @@ class TensorProto(Message):
         *,
         dtype: DataType = ...,
         tensor_shape: TensorShapeProtoOrBuilder | None = ...,
-        version_number: int = ...,
-        tensor_content: bytes = ...,
-        half_val: Repeated[int] | NumberArray = ...,
-        float_val: Repeated[float] | NumberArray = ...,
-        double_val: Repeated[float] | NumberArray = ...,
-        int_val: Repeated[int] | NumberArray = ...,
-        string_val: Repeated[bytes] = ...,
-        scomplex_val: Repeated[float] | NumberArray = ...,
-        int64_val: Repeated[int] | NumberArray = ...,
-        bool_val: Repeated[bool] = ...,
-        dcomplex_val: Repeated[float] | NumberArray = ...,
+        version_number: IntLike = ...,
+        tensor_content: BytesLike = ...,
+        half_val: Repeated[IntLike] | NumberArray = ...,
+        float_val: Repeated[FloatLike] | NumberArray = ...,
+        double_val: Repeated[FloatLike] | NumberArray = ...,
+        int_val: Repeated[IntLike] | NumberArray = ...,
+        string_val: Repeated[BytesLike] = ...,
+        scomplex_val: Repeated[FloatLike] | NumberArray = ...,
+        int64_val: Repeated[IntLike] | NumberArray = ...,
+        bool_val: Repeated[BoolLike] = ...,
+        dcomplex_val: Repeated[FloatLike] | NumberArray = ...,
         resource_handle_val: Repeated[ResourceHandleProtoOrBuilder] = ...,
         variant_val: Repeated[VariantTensorDataProtoOrBuilder] = ...,
-        uint32_val: Repeated[int] | NumberArray = ...,
-        uint64_val: Repeated[int] | NumberArray = ...,
-        float8_val: bytes = ...,
+        uint32_val: Repeated[IntLike] | NumberArray = ...,
+        uint64_val: Repeated[IntLike] | NumberArray = ...,
+        float8_val: BytesLike = ...,
     ) -> None:
         """Takes each field as a keyword."""
 
@@ -84,22 +93,22 @@ class TensorProto(Message):
         *,
         dtype: DataType = ...,
         tensor_shape: TensorShapeProtoOrBuilder | None = ...,
-        version_number: int = ...,
-        tensor_content: bytes = ...,
-        half_val: Repeated[int] | NumberArray = ...,
-        float_val: Repeated[float] | NumberArray = ...,
-        double_val: Repeated[float] | NumberArray = ...,
-        int_val: Repeated[int] | NumberArray = ...,
-        string_val: Repeated[bytes] = ...,
-        scomplex_val: Repeated[float] | NumberArray = ...,
-        int64_val: Repeated[int] | NumberArray = ...,
-        bool_val: Repeated[bool] = ...,
-        dcomplex_val: Repeated[float] | NumberArray = ...,
+        version_number: IntLike = ...,
+        tensor_content: BytesLike = ...,
+        half_val: Repeated[IntLike] | NumberArray = ...,
+        float_val: Repeated[FloatLike] | NumberArray = ...,
+        double_val: Repeated[FloatLike] | NumberArray = ...,
+        int_val: Repeated[IntLike] | NumberArray = ...,
+        string_val: Repeated[BytesLike] = ...,
+        scomplex_val: Repeated[FloatLike] | NumberArray = ...,
+        int64_val: Repeated[IntLike] | NumberArray = ...,
+        bool_val: Repeated[BoolLike] = ...,
+        dcomplex_val: Repeated[FloatLike] | NumberArray = ...,
         resource_handle_val: Repeated[ResourceHandleProtoOrBuilder] = ...,
         variant_val: Repeated[VariantTensorDataProtoOrBuilder] = ...,
-        uint32_val: Repeated[int] | NumberArray = ...,
-        uint64_val: Repeated[int] | NumberArray = ...,
-        float8_val: bytes = ...,
+        uint32_val: Repeated[IntLike] | NumberArray = ...,
+        uint64_val: Repeated[IntLike] | NumberArray = ...,
+        float8_val: BytesLike = ...,
     ) -> TensorProto:
         """A copy with whole fields replaced."""
 
@@ -324,7 +333,7 @@ class TensorProto(Message):
         def version_number(self) -> int:
             """`int32 version_number = 3;`"""
 
-        def set_version_number(self, value: int, /) -> Self:
+        def set_version_number(self, value: IntLike, /) -> Self:
             """Sets `version_number`.
 
             Revision of this encoding. In revision 0, a `_val` list with one element
@@ -340,7 +349,7 @@ class TensorProto(Message):
         def tensor_content(self) -> bytes:
             """`bytes tensor_content = 4;`"""
 
-        def set_tensor_content(self, value: bytes, /) -> Self:
+        def set_tensor_content(self, value: BytesLike, /) -> Self:
             """Sets `tensor_content`.
 
             All elements as raw bytes: the compact choice for large tensors.
@@ -355,7 +364,7 @@ class TensorProto(Message):
         def half_val(self) -> tuple[int, ...]:
             """`repeated int32 half_val = 13;`"""
 
-        def set_half_val(self, value: Repeated[int] | NumberArray, /) -> Self:
+        def set_half_val(self, value: Repeated[IntLike] | NumberArray, /) -> Self:
             """Replaces all of `half_val`.
 
             Elements of `DT_HALF` or `DT_BFLOAT16`, each as its 16-bit pattern.
@@ -363,7 +372,7 @@ class TensorProto(Message):
             `repeated int32 half_val = 13;`
             """
 
-        def add_half_val(self, value: int, /) -> Self:
+        def add_half_val(self, value: IntLike, /) -> Self:
             """Appends to `half_val`.
 
             Elements of `DT_HALF` or `DT_BFLOAT16`, each as its 16-bit pattern.
@@ -371,7 +380,7 @@ class TensorProto(Message):
             `repeated int32 half_val = 13;`
             """
 
-        def add_all_half_val(self, values: Repeated[int] | NumberArray, /) -> Self:
+        def add_all_half_val(self, values: Repeated[IntLike] | NumberArray, /) -> Self:
             """Extends `half_val`.
 
             Elements of `DT_HALF` or `DT_BFLOAT16`, each as its 16-bit pattern.
@@ -379,7 +388,7 @@ class TensorProto(Message):
             `repeated int32 half_val = 13;`
             """
 
-        def set_half_val_at(self, index: int, value: int, /) -> Self:
+        def set_half_val_at(self, index: IntLike, value: IntLike, /) -> Self:
             """Replaces one element of `half_val`.
 
             Elements of `DT_HALF` or `DT_BFLOAT16`, each as its 16-bit pattern.
@@ -387,7 +396,7 @@ class TensorProto(Message):
             `repeated int32 half_val = 13;`
             """
 
-        def insert_half_val(self, index: int, value: int, /) -> Self:
+        def insert_half_val(self, index: IntLike, value: IntLike, /) -> Self:
             """Inserts into `half_val` before `index`.
 
             Elements of `DT_HALF` or `DT_BFLOAT16`, each as its 16-bit pattern.
@@ -395,8 +404,11 @@ class TensorProto(Message):
             `repeated int32 half_val = 13;`
             """
 
-        def remove_half_val(self, index: int, /) -> Self:
+        def remove_half_val(self, index: IntLike, /) -> Self:
             """Removes one element of `half_val`."""
+
+        def remove_half_val_if(self, predicate: Callable[[int], object], /) -> Self:
+            """Removes each element of `half_val` for which `predicate` is true."""
 
         def clear_half_val(self) -> Self:
             """Unsets `half_val`."""
@@ -405,7 +417,7 @@ class TensorProto(Message):
         def float_val(self) -> tuple[float, ...]:
             """`repeated float float_val = 5;`"""
 
-        def set_float_val(self, value: Repeated[float] | NumberArray, /) -> Self:
+        def set_float_val(self, value: Repeated[FloatLike] | NumberArray, /) -> Self:
             """Replaces all of `float_val`.
 
             Elements of `DT_FLOAT`.
@@ -413,7 +425,7 @@ class TensorProto(Message):
             `repeated float float_val = 5;`
             """
 
-        def add_float_val(self, value: float, /) -> Self:
+        def add_float_val(self, value: FloatLike, /) -> Self:
             """Appends to `float_val`.
 
             Elements of `DT_FLOAT`.
@@ -421,7 +433,9 @@ class TensorProto(Message):
             `repeated float float_val = 5;`
             """
 
-        def add_all_float_val(self, values: Repeated[float] | NumberArray, /) -> Self:
+        def add_all_float_val(
+            self, values: Repeated[FloatLike] | NumberArray, /
+        ) -> Self:
             """Extends `float_val`.
 
             Elements of `DT_FLOAT`.
@@ -429,7 +443,7 @@ class TensorProto(Message):
             `repeated float float_val = 5;`
             """
 
-        def set_float_val_at(self, index: int, value: float, /) -> Self:
+        def set_float_val_at(self, index: IntLike, value: FloatLike, /) -> Self:
             """Replaces one element of `float_val`.
 
             Elements of `DT_FLOAT`.
@@ -437,7 +451,7 @@ class TensorProto(Message):
             `repeated float float_val = 5;`
             """
 
-        def insert_float_val(self, index: int, value: float, /) -> Self:
+        def insert_float_val(self, index: IntLike, value: FloatLike, /) -> Self:
             """Inserts into `float_val` before `index`.
 
             Elements of `DT_FLOAT`.
@@ -445,8 +459,11 @@ class TensorProto(Message):
             `repeated float float_val = 5;`
             """
 
-        def remove_float_val(self, index: int, /) -> Self:
+        def remove_float_val(self, index: IntLike, /) -> Self:
             """Removes one element of `float_val`."""
+
+        def remove_float_val_if(self, predicate: Callable[[float], object], /) -> Self:
+            """Removes each element of `float_val` for which `predicate` is true."""
 
         def clear_float_val(self) -> Self:
             """Unsets `float_val`."""
@@ -455,7 +472,7 @@ class TensorProto(Message):
         def double_val(self) -> tuple[float, ...]:
             """`repeated double double_val = 6;`"""
 
-        def set_double_val(self, value: Repeated[float] | NumberArray, /) -> Self:
+        def set_double_val(self, value: Repeated[FloatLike] | NumberArray, /) -> Self:
             """Replaces all of `double_val`.
 
             Elements of `DT_DOUBLE`.
@@ -463,7 +480,7 @@ class TensorProto(Message):
             `repeated double double_val = 6;`
             """
 
-        def add_double_val(self, value: float, /) -> Self:
+        def add_double_val(self, value: FloatLike, /) -> Self:
             """Appends to `double_val`.
 
             Elements of `DT_DOUBLE`.
@@ -471,7 +488,9 @@ class TensorProto(Message):
             `repeated double double_val = 6;`
             """
 
-        def add_all_double_val(self, values: Repeated[float] | NumberArray, /) -> Self:
+        def add_all_double_val(
+            self, values: Repeated[FloatLike] | NumberArray, /
+        ) -> Self:
             """Extends `double_val`.
 
             Elements of `DT_DOUBLE`.
@@ -479,7 +498,7 @@ class TensorProto(Message):
             `repeated double double_val = 6;`
             """
 
-        def set_double_val_at(self, index: int, value: float, /) -> Self:
+        def set_double_val_at(self, index: IntLike, value: FloatLike, /) -> Self:
             """Replaces one element of `double_val`.
 
             Elements of `DT_DOUBLE`.
@@ -487,7 +506,7 @@ class TensorProto(Message):
             `repeated double double_val = 6;`
             """
 
-        def insert_double_val(self, index: int, value: float, /) -> Self:
+        def insert_double_val(self, index: IntLike, value: FloatLike, /) -> Self:
             """Inserts into `double_val` before `index`.
 
             Elements of `DT_DOUBLE`.
@@ -495,8 +514,11 @@ class TensorProto(Message):
             `repeated double double_val = 6;`
             """
 
-        def remove_double_val(self, index: int, /) -> Self:
+        def remove_double_val(self, index: IntLike, /) -> Self:
             """Removes one element of `double_val`."""
+
+        def remove_double_val_if(self, predicate: Callable[[float], object], /) -> Self:
+            """Removes each element of `double_val` for which `predicate` is true."""
 
         def clear_double_val(self) -> Self:
             """Unsets `double_val`."""
@@ -505,7 +527,7 @@ class TensorProto(Message):
         def int_val(self) -> tuple[int, ...]:
             """`repeated int32 int_val = 7;`"""
 
-        def set_int_val(self, value: Repeated[int] | NumberArray, /) -> Self:
+        def set_int_val(self, value: Repeated[IntLike] | NumberArray, /) -> Self:
             """Replaces all of `int_val`.
 
             Elements of `DT_INT32` and of the narrower integer types.
@@ -513,7 +535,7 @@ class TensorProto(Message):
             `repeated int32 int_val = 7;`
             """
 
-        def add_int_val(self, value: int, /) -> Self:
+        def add_int_val(self, value: IntLike, /) -> Self:
             """Appends to `int_val`.
 
             Elements of `DT_INT32` and of the narrower integer types.
@@ -521,7 +543,7 @@ class TensorProto(Message):
             `repeated int32 int_val = 7;`
             """
 
-        def add_all_int_val(self, values: Repeated[int] | NumberArray, /) -> Self:
+        def add_all_int_val(self, values: Repeated[IntLike] | NumberArray, /) -> Self:
             """Extends `int_val`.
 
             Elements of `DT_INT32` and of the narrower integer types.
@@ -529,7 +551,7 @@ class TensorProto(Message):
             `repeated int32 int_val = 7;`
             """
 
-        def set_int_val_at(self, index: int, value: int, /) -> Self:
+        def set_int_val_at(self, index: IntLike, value: IntLike, /) -> Self:
             """Replaces one element of `int_val`.
 
             Elements of `DT_INT32` and of the narrower integer types.
@@ -537,7 +559,7 @@ class TensorProto(Message):
             `repeated int32 int_val = 7;`
             """
 
-        def insert_int_val(self, index: int, value: int, /) -> Self:
+        def insert_int_val(self, index: IntLike, value: IntLike, /) -> Self:
             """Inserts into `int_val` before `index`.
 
             Elements of `DT_INT32` and of the narrower integer types.
@@ -545,8 +567,11 @@ class TensorProto(Message):
             `repeated int32 int_val = 7;`
             """
 
-        def remove_int_val(self, index: int, /) -> Self:
+        def remove_int_val(self, index: IntLike, /) -> Self:
             """Removes one element of `int_val`."""
+
+        def remove_int_val_if(self, predicate: Callable[[int], object], /) -> Self:
+            """Removes each element of `int_val` for which `predicate` is true."""
 
         def clear_int_val(self) -> Self:
             """Unsets `int_val`."""
@@ -555,7 +580,7 @@ class TensorProto(Message):
         def string_val(self) -> tuple[bytes, ...]:
             """`repeated bytes string_val = 8;`"""
 
-        def set_string_val(self, value: Repeated[bytes], /) -> Self:
+        def set_string_val(self, value: Repeated[BytesLike], /) -> Self:
             """Replaces all of `string_val`.
 
             Elements of `DT_STRING`.
@@ -563,7 +588,7 @@ class TensorProto(Message):
             `repeated bytes string_val = 8;`
             """
 
-        def add_string_val(self, value: bytes, /) -> Self:
+        def add_string_val(self, value: BytesLike, /) -> Self:
             """Appends to `string_val`.
 
             Elements of `DT_STRING`.
@@ -571,7 +596,7 @@ class TensorProto(Message):
             `repeated bytes string_val = 8;`
             """
 
-        def add_all_string_val(self, values: Repeated[bytes], /) -> Self:
+        def add_all_string_val(self, values: Repeated[BytesLike], /) -> Self:
             """Extends `string_val`.
 
             Elements of `DT_STRING`.
@@ -579,7 +604,7 @@ class TensorProto(Message):
             `repeated bytes string_val = 8;`
             """
 
-        def set_string_val_at(self, index: int, value: bytes, /) -> Self:
+        def set_string_val_at(self, index: IntLike, value: BytesLike, /) -> Self:
             """Replaces one element of `string_val`.
 
             Elements of `DT_STRING`.
@@ -587,7 +612,7 @@ class TensorProto(Message):
             `repeated bytes string_val = 8;`
             """
 
-        def insert_string_val(self, index: int, value: bytes, /) -> Self:
+        def insert_string_val(self, index: IntLike, value: BytesLike, /) -> Self:
             """Inserts into `string_val` before `index`.
 
             Elements of `DT_STRING`.
@@ -595,8 +620,11 @@ class TensorProto(Message):
             `repeated bytes string_val = 8;`
             """
 
-        def remove_string_val(self, index: int, /) -> Self:
+        def remove_string_val(self, index: IntLike, /) -> Self:
             """Removes one element of `string_val`."""
+
+        def remove_string_val_if(self, predicate: Callable[[bytes], object], /) -> Self:
+            """Removes each element of `string_val` for which `predicate` is true."""
 
         def clear_string_val(self) -> Self:
             """Unsets `string_val`."""
@@ -605,7 +633,7 @@ class TensorProto(Message):
         def scomplex_val(self) -> tuple[float, ...]:
             """`repeated float scomplex_val = 9;`"""
 
-        def set_scomplex_val(self, value: Repeated[float] | NumberArray, /) -> Self:
+        def set_scomplex_val(self, value: Repeated[FloatLike] | NumberArray, /) -> Self:
             """Replaces all of `scomplex_val`.
 
             Elements of `DT_COMPLEX64`, two numbers each: real, then imaginary.
@@ -613,7 +641,7 @@ class TensorProto(Message):
             `repeated float scomplex_val = 9;`
             """
 
-        def add_scomplex_val(self, value: float, /) -> Self:
+        def add_scomplex_val(self, value: FloatLike, /) -> Self:
             """Appends to `scomplex_val`.
 
             Elements of `DT_COMPLEX64`, two numbers each: real, then imaginary.
@@ -622,7 +650,7 @@ class TensorProto(Message):
             """
 
         def add_all_scomplex_val(
-            self, values: Repeated[float] | NumberArray, /
+            self, values: Repeated[FloatLike] | NumberArray, /
         ) -> Self:
             """Extends `scomplex_val`.
 
@@ -631,7 +659,7 @@ class TensorProto(Message):
             `repeated float scomplex_val = 9;`
             """
 
-        def set_scomplex_val_at(self, index: int, value: float, /) -> Self:
+        def set_scomplex_val_at(self, index: IntLike, value: FloatLike, /) -> Self:
             """Replaces one element of `scomplex_val`.
 
             Elements of `DT_COMPLEX64`, two numbers each: real, then imaginary.
@@ -639,7 +667,7 @@ class TensorProto(Message):
             `repeated float scomplex_val = 9;`
             """
 
-        def insert_scomplex_val(self, index: int, value: float, /) -> Self:
+        def insert_scomplex_val(self, index: IntLike, value: FloatLike, /) -> Self:
             """Inserts into `scomplex_val` before `index`.
 
             Elements of `DT_COMPLEX64`, two numbers each: real, then imaginary.
@@ -647,8 +675,13 @@ class TensorProto(Message):
             `repeated float scomplex_val = 9;`
             """
 
-        def remove_scomplex_val(self, index: int, /) -> Self:
+        def remove_scomplex_val(self, index: IntLike, /) -> Self:
             """Removes one element of `scomplex_val`."""
+
+        def remove_scomplex_val_if(
+            self, predicate: Callable[[float], object], /
+        ) -> Self:
+            """Removes each element of `scomplex_val` for which `predicate` is true."""
 
         def clear_scomplex_val(self) -> Self:
             """Unsets `scomplex_val`."""
@@ -657,7 +690,7 @@ class TensorProto(Message):
         def int64_val(self) -> tuple[int, ...]:
             """`repeated int64 int64_val = 10;`"""
 
-        def set_int64_val(self, value: Repeated[int] | NumberArray, /) -> Self:
+        def set_int64_val(self, value: Repeated[IntLike] | NumberArray, /) -> Self:
             """Replaces all of `int64_val`.
 
             Elements of `DT_INT64`.
@@ -665,7 +698,7 @@ class TensorProto(Message):
             `repeated int64 int64_val = 10;`
             """
 
-        def add_int64_val(self, value: int, /) -> Self:
+        def add_int64_val(self, value: IntLike, /) -> Self:
             """Appends to `int64_val`.
 
             Elements of `DT_INT64`.
@@ -673,7 +706,7 @@ class TensorProto(Message):
             `repeated int64 int64_val = 10;`
             """
 
-        def add_all_int64_val(self, values: Repeated[int] | NumberArray, /) -> Self:
+        def add_all_int64_val(self, values: Repeated[IntLike] | NumberArray, /) -> Self:
             """Extends `int64_val`.
 
             Elements of `DT_INT64`.
@@ -681,7 +714,7 @@ class TensorProto(Message):
             `repeated int64 int64_val = 10;`
             """
 
-        def set_int64_val_at(self, index: int, value: int, /) -> Self:
+        def set_int64_val_at(self, index: IntLike, value: IntLike, /) -> Self:
             """Replaces one element of `int64_val`.
 
             Elements of `DT_INT64`.
@@ -689,7 +722,7 @@ class TensorProto(Message):
             `repeated int64 int64_val = 10;`
             """
 
-        def insert_int64_val(self, index: int, value: int, /) -> Self:
+        def insert_int64_val(self, index: IntLike, value: IntLike, /) -> Self:
             """Inserts into `int64_val` before `index`.
 
             Elements of `DT_INT64`.
@@ -697,8 +730,11 @@ class TensorProto(Message):
             `repeated int64 int64_val = 10;`
             """
 
-        def remove_int64_val(self, index: int, /) -> Self:
+        def remove_int64_val(self, index: IntLike, /) -> Self:
             """Removes one element of `int64_val`."""
+
+        def remove_int64_val_if(self, predicate: Callable[[int], object], /) -> Self:
+            """Removes each element of `int64_val` for which `predicate` is true."""
 
         def clear_int64_val(self) -> Self:
             """Unsets `int64_val`."""
@@ -707,7 +743,7 @@ class TensorProto(Message):
         def bool_val(self) -> tuple[bool, ...]:
             """`repeated bool bool_val = 11;`"""
 
-        def set_bool_val(self, value: Repeated[bool], /) -> Self:
+        def set_bool_val(self, value: Repeated[BoolLike], /) -> Self:
             """Replaces all of `bool_val`.
 
             Elements of `DT_BOOL`.
@@ -715,7 +751,7 @@ class TensorProto(Message):
             `repeated bool bool_val = 11;`
             """
 
-        def add_bool_val(self, value: bool, /) -> Self:
+        def add_bool_val(self, value: BoolLike, /) -> Self:
             """Appends to `bool_val`.
 
             Elements of `DT_BOOL`.
@@ -723,7 +759,7 @@ class TensorProto(Message):
             `repeated bool bool_val = 11;`
             """
 
-        def add_all_bool_val(self, values: Repeated[bool], /) -> Self:
+        def add_all_bool_val(self, values: Repeated[BoolLike], /) -> Self:
             """Extends `bool_val`.
 
             Elements of `DT_BOOL`.
@@ -731,7 +767,7 @@ class TensorProto(Message):
             `repeated bool bool_val = 11;`
             """
 
-        def set_bool_val_at(self, index: int, value: bool, /) -> Self:
+        def set_bool_val_at(self, index: IntLike, value: BoolLike, /) -> Self:
             """Replaces one element of `bool_val`.
 
             Elements of `DT_BOOL`.
@@ -739,7 +775,7 @@ class TensorProto(Message):
             `repeated bool bool_val = 11;`
             """
 
-        def insert_bool_val(self, index: int, value: bool, /) -> Self:
+        def insert_bool_val(self, index: IntLike, value: BoolLike, /) -> Self:
             """Inserts into `bool_val` before `index`.
 
             Elements of `DT_BOOL`.
@@ -747,8 +783,11 @@ class TensorProto(Message):
             `repeated bool bool_val = 11;`
             """
 
-        def remove_bool_val(self, index: int, /) -> Self:
+        def remove_bool_val(self, index: IntLike, /) -> Self:
             """Removes one element of `bool_val`."""
+
+        def remove_bool_val_if(self, predicate: Callable[[bool], object], /) -> Self:
+            """Removes each element of `bool_val` for which `predicate` is true."""
 
         def clear_bool_val(self) -> Self:
             """Unsets `bool_val`."""
@@ -757,7 +796,7 @@ class TensorProto(Message):
         def dcomplex_val(self) -> tuple[float, ...]:
             """`repeated double dcomplex_val = 12;`"""
 
-        def set_dcomplex_val(self, value: Repeated[float] | NumberArray, /) -> Self:
+        def set_dcomplex_val(self, value: Repeated[FloatLike] | NumberArray, /) -> Self:
             """Replaces all of `dcomplex_val`.
 
             Elements of `DT_COMPLEX128`, two numbers each: real, then imaginary.
@@ -765,7 +804,7 @@ class TensorProto(Message):
             `repeated double dcomplex_val = 12;`
             """
 
-        def add_dcomplex_val(self, value: float, /) -> Self:
+        def add_dcomplex_val(self, value: FloatLike, /) -> Self:
             """Appends to `dcomplex_val`.
 
             Elements of `DT_COMPLEX128`, two numbers each: real, then imaginary.
@@ -774,7 +813,7 @@ class TensorProto(Message):
             """
 
         def add_all_dcomplex_val(
-            self, values: Repeated[float] | NumberArray, /
+            self, values: Repeated[FloatLike] | NumberArray, /
         ) -> Self:
             """Extends `dcomplex_val`.
 
@@ -783,7 +822,7 @@ class TensorProto(Message):
             `repeated double dcomplex_val = 12;`
             """
 
-        def set_dcomplex_val_at(self, index: int, value: float, /) -> Self:
+        def set_dcomplex_val_at(self, index: IntLike, value: FloatLike, /) -> Self:
             """Replaces one element of `dcomplex_val`.
 
             Elements of `DT_COMPLEX128`, two numbers each: real, then imaginary.
@@ -791,7 +830,7 @@ class TensorProto(Message):
             `repeated double dcomplex_val = 12;`
             """
 
-        def insert_dcomplex_val(self, index: int, value: float, /) -> Self:
+        def insert_dcomplex_val(self, index: IntLike, value: FloatLike, /) -> Self:
             """Inserts into `dcomplex_val` before `index`.
 
             Elements of `DT_COMPLEX128`, two numbers each: real, then imaginary.
@@ -799,8 +838,13 @@ class TensorProto(Message):
             `repeated double dcomplex_val = 12;`
             """
 
-        def remove_dcomplex_val(self, index: int, /) -> Self:
+        def remove_dcomplex_val(self, index: IntLike, /) -> Self:
             """Removes one element of `dcomplex_val`."""
+
+        def remove_dcomplex_val_if(
+            self, predicate: Callable[[float], object], /
+        ) -> Self:
+            """Removes each element of `dcomplex_val` for which `predicate` is true."""
 
         def clear_dcomplex_val(self) -> Self:
             """Unsets `dcomplex_val`."""
@@ -840,7 +884,7 @@ class TensorProto(Message):
             """
 
         def set_resource_handle_val_at(
-            self, index: int, value: ResourceHandleProtoOrBuilder, /
+            self, index: IntLike, value: ResourceHandleProtoOrBuilder, /
         ) -> Self:
             """Replaces one element of `resource_handle_val`.
 
@@ -850,7 +894,7 @@ class TensorProto(Message):
             """
 
         def insert_resource_handle_val(
-            self, index: int, value: ResourceHandleProtoOrBuilder, /
+            self, index: IntLike, value: ResourceHandleProtoOrBuilder, /
         ) -> Self:
             """Inserts into `resource_handle_val` before `index`.
 
@@ -859,20 +903,20 @@ class TensorProto(Message):
             `repeated ResourceHandleProto resource_handle_val = 14;`
             """
 
-        def remove_resource_handle_val(self, index: int, /) -> Self:
+        def remove_resource_handle_val(self, index: IntLike, /) -> Self:
             """Removes one element of `resource_handle_val`."""
 
         def add_resource_handle_val_builder(self) -> ResourceHandleProto.Builder:
             """Appends an empty element to `resource_handle_val` and returns its live builder."""
 
         def resource_handle_val_builder(
-            self, index: int, /
+            self, index: IntLike, /
         ) -> ResourceHandleProto.Builder:
             """The live builder of one element of `resource_handle_val`."""
 
         def edit_resource_handle_val(
             self,
-            index: int,
+            index: IntLike,
             fn: Callable[[ResourceHandleProto.Builder], BaseBuilder | None],
             /,
         ) -> Self:
@@ -882,6 +926,16 @@ class TensorProto(Message):
 
             `repeated ResourceHandleProto resource_handle_val = 14;`
             """
+
+        def resource_handle_val_builders(
+            self,
+        ) -> tuple[ResourceHandleProto.Builder, ...]:
+            """The live builders of all elements of `resource_handle_val`."""
+
+        def remove_resource_handle_val_if(
+            self, predicate: Callable[[ResourceHandleProto], object], /
+        ) -> Self:
+            """Removes each element of `resource_handle_val` for which `predicate` is true."""
 
         def clear_resource_handle_val(self) -> Self:
             """Unsets `resource_handle_val`."""
@@ -919,7 +973,7 @@ class TensorProto(Message):
             """
 
         def set_variant_val_at(
-            self, index: int, value: VariantTensorDataProtoOrBuilder, /
+            self, index: IntLike, value: VariantTensorDataProtoOrBuilder, /
         ) -> Self:
             """Replaces one element of `variant_val`.
 
@@ -929,7 +983,7 @@ class TensorProto(Message):
             """
 
         def insert_variant_val(
-            self, index: int, value: VariantTensorDataProtoOrBuilder, /
+            self, index: IntLike, value: VariantTensorDataProtoOrBuilder, /
         ) -> Self:
             """Inserts into `variant_val` before `index`.
 
@@ -938,18 +992,20 @@ class TensorProto(Message):
             `repeated VariantTensorDataProto variant_val = 15;`
             """
 
-        def remove_variant_val(self, index: int, /) -> Self:
+        def remove_variant_val(self, index: IntLike, /) -> Self:
             """Removes one element of `variant_val`."""
 
         def add_variant_val_builder(self) -> VariantTensorDataProto.Builder:
             """Appends an empty element to `variant_val` and returns its live builder."""
 
-        def variant_val_builder(self, index: int, /) -> VariantTensorDataProto.Builder:
+        def variant_val_builder(
+            self, index: IntLike, /
+        ) -> VariantTensorDataProto.Builder:
             """The live builder of one element of `variant_val`."""
 
         def edit_variant_val(
             self,
-            index: int,
+            index: IntLike,
             fn: Callable[[VariantTensorDataProto.Builder], BaseBuilder | None],
             /,
         ) -> Self:
@@ -960,6 +1016,14 @@ class TensorProto(Message):
             `repeated VariantTensorDataProto variant_val = 15;`
             """
 
+        def variant_val_builders(self) -> tuple[VariantTensorDataProto.Builder, ...]:
+            """The live builders of all elements of `variant_val`."""
+
+        def remove_variant_val_if(
+            self, predicate: Callable[[VariantTensorDataProto], object], /
+        ) -> Self:
+            """Removes each element of `variant_val` for which `predicate` is true."""
+
         def clear_variant_val(self) -> Self:
             """Unsets `variant_val`."""
 
@@ -967,7 +1031,7 @@ class TensorProto(Message):
         def uint32_val(self) -> tuple[int, ...]:
             """`repeated uint32 uint32_val = 16;`"""
 
-        def set_uint32_val(self, value: Repeated[int] | NumberArray, /) -> Self:
+        def set_uint32_val(self, value: Repeated[IntLike] | NumberArray, /) -> Self:
             """Replaces all of `uint32_val`.
 
             Elements of `DT_UINT32`.
@@ -975,7 +1039,7 @@ class TensorProto(Message):
             `repeated uint32 uint32_val = 16;`
             """
 
-        def add_uint32_val(self, value: int, /) -> Self:
+        def add_uint32_val(self, value: IntLike, /) -> Self:
             """Appends to `uint32_val`.
 
             Elements of `DT_UINT32`.
@@ -983,7 +1047,9 @@ class TensorProto(Message):
             `repeated uint32 uint32_val = 16;`
             """
 
-        def add_all_uint32_val(self, values: Repeated[int] | NumberArray, /) -> Self:
+        def add_all_uint32_val(
+            self, values: Repeated[IntLike] | NumberArray, /
+        ) -> Self:
             """Extends `uint32_val`.
 
             Elements of `DT_UINT32`.
@@ -991,7 +1057,7 @@ class TensorProto(Message):
             `repeated uint32 uint32_val = 16;`
             """
 
-        def set_uint32_val_at(self, index: int, value: int, /) -> Self:
+        def set_uint32_val_at(self, index: IntLike, value: IntLike, /) -> Self:
             """Replaces one element of `uint32_val`.
 
             Elements of `DT_UINT32`.
@@ -999,7 +1065,7 @@ class TensorProto(Message):
             `repeated uint32 uint32_val = 16;`
             """
 
-        def insert_uint32_val(self, index: int, value: int, /) -> Self:
+        def insert_uint32_val(self, index: IntLike, value: IntLike, /) -> Self:
             """Inserts into `uint32_val` before `index`.
 
             Elements of `DT_UINT32`.
@@ -1007,8 +1073,11 @@ class TensorProto(Message):
             `repeated uint32 uint32_val = 16;`
             """
 
-        def remove_uint32_val(self, index: int, /) -> Self:
+        def remove_uint32_val(self, index: IntLike, /) -> Self:
             """Removes one element of `uint32_val`."""
+
+        def remove_uint32_val_if(self, predicate: Callable[[int], object], /) -> Self:
+            """Removes each element of `uint32_val` for which `predicate` is true."""
 
         def clear_uint32_val(self) -> Self:
             """Unsets `uint32_val`."""
@@ -1017,7 +1086,7 @@ class TensorProto(Message):
         def uint64_val(self) -> tuple[int, ...]:
             """`repeated uint64 uint64_val = 17;`"""
 
-        def set_uint64_val(self, value: Repeated[int] | NumberArray, /) -> Self:
+        def set_uint64_val(self, value: Repeated[IntLike] | NumberArray, /) -> Self:
             """Replaces all of `uint64_val`.
 
             Elements of `DT_UINT64`.
@@ -1025,7 +1094,7 @@ class TensorProto(Message):
             `repeated uint64 uint64_val = 17;`
             """
 
-        def add_uint64_val(self, value: int, /) -> Self:
+        def add_uint64_val(self, value: IntLike, /) -> Self:
             """Appends to `uint64_val`.
 
             Elements of `DT_UINT64`.
@@ -1033,7 +1102,9 @@ class TensorProto(Message):
             `repeated uint64 uint64_val = 17;`
             """
 
-        def add_all_uint64_val(self, values: Repeated[int] | NumberArray, /) -> Self:
+        def add_all_uint64_val(
+            self, values: Repeated[IntLike] | NumberArray, /
+        ) -> Self:
             """Extends `uint64_val`.
 
             Elements of `DT_UINT64`.
@@ -1041,7 +1112,7 @@ class TensorProto(Message):
             `repeated uint64 uint64_val = 17;`
             """
 
-        def set_uint64_val_at(self, index: int, value: int, /) -> Self:
+        def set_uint64_val_at(self, index: IntLike, value: IntLike, /) -> Self:
             """Replaces one element of `uint64_val`.
 
             Elements of `DT_UINT64`.
@@ -1049,7 +1120,7 @@ class TensorProto(Message):
             `repeated uint64 uint64_val = 17;`
             """
 
-        def insert_uint64_val(self, index: int, value: int, /) -> Self:
+        def insert_uint64_val(self, index: IntLike, value: IntLike, /) -> Self:
             """Inserts into `uint64_val` before `index`.
 
             Elements of `DT_UINT64`.
@@ -1057,8 +1128,11 @@ class TensorProto(Message):
             `repeated uint64 uint64_val = 17;`
             """
 
-        def remove_uint64_val(self, index: int, /) -> Self:
+        def remove_uint64_val(self, index: IntLike, /) -> Self:
             """Removes one element of `uint64_val`."""
+
+        def remove_uint64_val_if(self, predicate: Callable[[int], object], /) -> Self:
+            """Removes each element of `uint64_val` for which `predicate` is true."""
 
         def clear_uint64_val(self) -> Self:
             """Unsets `uint64_val`."""
@@ -1067,7 +1141,7 @@ class TensorProto(Message):
         def float8_val(self) -> bytes:
             """`bytes float8_val = 18;`"""
 
-        def set_float8_val(self, value: bytes, /) -> Self:
+        def set_float8_val(self, value: BytesLike, /) -> Self:
             """Sets `float8_val`.
 
             Elements of the `DT_FLOAT8_` types, one byte each.
@@ -1096,7 +1170,7 @@ class VariantTensorDataProto(Message):
         /,
         *,
         type_name: str = ...,
-        metadata: bytes = ...,
+        metadata: BytesLike = ...,
         tensors: Repeated[TensorProtoOrBuilder] = ...,
     ) -> None:
         """Takes each field as a keyword."""
@@ -1106,7 +1180,7 @@ class VariantTensorDataProto(Message):
         /,
         *,
         type_name: str = ...,
-        metadata: bytes = ...,
+        metadata: BytesLike = ...,
         tensors: Repeated[TensorProtoOrBuilder] = ...,
     ) -> VariantTensorDataProto:
         """A copy with whole fields replaced."""
@@ -1176,7 +1250,7 @@ class VariantTensorDataProto(Message):
         def metadata(self) -> bytes:
             """`bytes metadata = 2;`"""
 
-        def set_metadata(self, value: bytes, /) -> Self:
+        def set_metadata(self, value: BytesLike, /) -> Self:
             """Sets `metadata`.
 
             The element's state other than its tensors, in that type's own encoding.
@@ -1215,7 +1289,9 @@ class VariantTensorDataProto(Message):
             `repeated TensorProto tensors = 3;`
             """
 
-        def set_tensors_at(self, index: int, value: TensorProtoOrBuilder, /) -> Self:
+        def set_tensors_at(
+            self, index: IntLike, value: TensorProtoOrBuilder, /
+        ) -> Self:
             """Replaces one element of `tensors`.
 
             The tensors that the element holds.
@@ -1223,7 +1299,9 @@ class VariantTensorDataProto(Message):
             `repeated TensorProto tensors = 3;`
             """
 
-        def insert_tensors(self, index: int, value: TensorProtoOrBuilder, /) -> Self:
+        def insert_tensors(
+            self, index: IntLike, value: TensorProtoOrBuilder, /
+        ) -> Self:
             """Inserts into `tensors` before `index`.
 
             The tensors that the element holds.
@@ -1231,17 +1309,20 @@ class VariantTensorDataProto(Message):
             `repeated TensorProto tensors = 3;`
             """
 
-        def remove_tensors(self, index: int, /) -> Self:
+        def remove_tensors(self, index: IntLike, /) -> Self:
             """Removes one element of `tensors`."""
 
         def add_tensors_builder(self) -> TensorProto.Builder:
             """Appends an empty element to `tensors` and returns its live builder."""
 
-        def tensors_builder(self, index: int, /) -> TensorProto.Builder:
+        def tensors_builder(self, index: IntLike, /) -> TensorProto.Builder:
             """The live builder of one element of `tensors`."""
 
         def edit_tensors(
-            self, index: int, fn: Callable[[TensorProto.Builder], BaseBuilder | None], /
+            self,
+            index: IntLike,
+            fn: Callable[[TensorProto.Builder], BaseBuilder | None],
+            /,
         ) -> Self:
             """Calls `fn` with the builder of one element of `tensors`.
 
@@ -1249,6 +1330,14 @@ class VariantTensorDataProto(Message):
 
             `repeated TensorProto tensors = 3;`
             """
+
+        def tensors_builders(self) -> tuple[TensorProto.Builder, ...]:
+            """The live builders of all elements of `tensors`."""
+
+        def remove_tensors_if(
+            self, predicate: Callable[[TensorProto], object], /
+        ) -> Self:
+            """Removes each element of `tensors` for which `predicate` is true."""
 
         def clear_tensors(self) -> Self:
             """Unsets `tensors`."""

@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Self, TypeAlias, final
 
-from ..protobuilders import Builder as BaseBuilder, Message, Repeated
+from ..protobuilders import BoolLike, Builder as BaseBuilder, IntLike, Message, Repeated
 from ..protobuilders._messages import ops as _rt
 from ..protobuilders._messages.class_setup import attribute, bind, completes_builder
 
@@ -56,10 +56,12 @@ class TensorShapeProto(Message):
         class Builder(BaseBuilder):
             __slots__ = ()
 
-            def set_size(self, value: int, /) -> Self:
+            def set_size(self, value: IntLike, /) -> Self:
                 """`int64 size = 1;`"""
                 if type(value) is not int or not -(2**63) <= value < 2**63:
                     return _rt.set_value(self, 1, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.size = value
                 return self
 
@@ -70,6 +72,8 @@ class TensorShapeProto(Message):
                 """`string name = 2;`"""
                 if type(value) is not str or not value.isascii():
                     return _rt.set_value(self, 2, value)
+                if self.__built__:
+                    _rt.writable(self)
                 self.__pb__.name = value
                 return self
 
@@ -109,39 +113,49 @@ class TensorShapeProto(Message):
             return _rt.add_all(self, 2, values)
 
         def set_dim_at(
-            self, index: int, value: TensorShapeProto.DimOrBuilder, /
+            self, index: IntLike, value: TensorShapeProto.DimOrBuilder, /
         ) -> Self:
             return _rt.set_at(self, 2, index, value)
 
         def insert_dim(
-            self, index: int, value: TensorShapeProto.DimOrBuilder, /
+            self, index: IntLike, value: TensorShapeProto.DimOrBuilder, /
         ) -> Self:
             return _rt.insert(self, 2, index, value)
 
-        def remove_dim(self, index: int, /) -> Self:
+        def remove_dim(self, index: IntLike, /) -> Self:
             return _rt.remove_at(self, 2, index)
 
         def add_dim_builder(self) -> TensorShapeProto.Dim.Builder:
             return _rt.sub_builder(self, 2)
 
-        def dim_builder(self, index: int, /) -> TensorShapeProto.Dim.Builder:
+        def dim_builder(self, index: IntLike, /) -> TensorShapeProto.Dim.Builder:
             return _rt.sub_builder(self, 2, index)
 
         def edit_dim(
             self,
-            index: int,
+            index: IntLike,
             fn: Callable[[TensorShapeProto.Dim.Builder], BaseBuilder | None],
             /,
         ) -> Self:
             return _rt.edit_at(self, 2, index, fn)
 
+        def dim_builders(self) -> tuple[TensorShapeProto.Dim.Builder, ...]:
+            return _rt.sub_builders(self, 2)
+
+        def remove_dim_if(
+            self, predicate: Callable[[TensorShapeProto.Dim], object], /
+        ) -> Self:
+            return _rt.remove_if(self, 2, predicate)
+
         def clear_dim(self) -> Self:
             return _rt.clear(self, "dim")
 
-        def set_unknown_rank(self, value: bool, /) -> Self:
+        def set_unknown_rank(self, value: BoolLike, /) -> Self:
             """`bool unknown_rank = 3;`"""
             if type(value) is not bool:
                 return _rt.set_value(self, 3, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.unknown_rank = value
             return self
 

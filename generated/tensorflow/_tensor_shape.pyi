@@ -6,7 +6,7 @@
 from collections.abc import Callable
 from typing import Final, Self, TypeAlias, final
 
-from ..protobuilders import Builder as BaseBuilder, Message, Repeated
+from ..protobuilders import BoolLike, Builder as BaseBuilder, IntLike, Message, Repeated
 
 @final
 class TensorShapeProto(Message):
@@ -32,11 +32,11 @@ class TensorShapeProto(Message):
         {"size":{"type":"int64"}}
         """
 
-        def __init__(self, /, *, size: int = ..., name: str = ...) -> None:
+        def __init__(self, /, *, size: IntLike = ..., name: str = ...) -> None:
             """Takes each field as a keyword."""
 
         def replace(
-            self, /, *, size: int = ..., name: str = ...
+            self, /, *, size: IntLike = ..., name: str = ...
         ) -> TensorShapeProto.Dim:
             """A copy with whole fields replaced."""
 
@@ -83,7 +83,7 @@ class TensorShapeProto(Message):
             def size(self) -> int:
                 """`int64 size = 1;`"""
 
-            def set_size(self, value: int, /) -> Self:
+            def set_size(self, value: IntLike, /) -> Self:
                 """Sets `size`.
 
                 Length of the axis, or -1 if it is not known.
@@ -116,7 +116,7 @@ class TensorShapeProto(Message):
         /,
         *,
         dim: Repeated[TensorShapeProto.DimOrBuilder] = ...,
-        unknown_rank: bool = ...,
+        unknown_rank: BoolLike = ...,
     ) -> None:
         """Takes each field as a keyword."""
 
@@ -125,7 +125,7 @@ class TensorShapeProto(Message):
         /,
         *,
         dim: Repeated[TensorShapeProto.DimOrBuilder] = ...,
-        unknown_rank: bool = ...,
+        unknown_rank: BoolLike = ...,
     ) -> TensorShapeProto:
         """A copy with whole fields replaced."""
 
@@ -199,7 +199,7 @@ class TensorShapeProto(Message):
             """
 
         def set_dim_at(
-            self, index: int, value: TensorShapeProto.DimOrBuilder, /
+            self, index: IntLike, value: TensorShapeProto.DimOrBuilder, /
         ) -> Self:
             """Replaces one element of `dim`.
 
@@ -209,7 +209,7 @@ class TensorShapeProto(Message):
             """
 
         def insert_dim(
-            self, index: int, value: TensorShapeProto.DimOrBuilder, /
+            self, index: IntLike, value: TensorShapeProto.DimOrBuilder, /
         ) -> Self:
             """Inserts into `dim` before `index`.
 
@@ -218,18 +218,18 @@ class TensorShapeProto(Message):
             `repeated Dim dim = 2;`
             """
 
-        def remove_dim(self, index: int, /) -> Self:
+        def remove_dim(self, index: IntLike, /) -> Self:
             """Removes one element of `dim`."""
 
         def add_dim_builder(self) -> TensorShapeProto.Dim.Builder:
             """Appends an empty element to `dim` and returns its live builder."""
 
-        def dim_builder(self, index: int, /) -> TensorShapeProto.Dim.Builder:
+        def dim_builder(self, index: IntLike, /) -> TensorShapeProto.Dim.Builder:
             """The live builder of one element of `dim`."""
 
         def edit_dim(
             self,
-            index: int,
+            index: IntLike,
             fn: Callable[[TensorShapeProto.Dim.Builder], BaseBuilder | None],
             /,
         ) -> Self:
@@ -240,6 +240,14 @@ class TensorShapeProto(Message):
             `repeated Dim dim = 2;`
             """
 
+        def dim_builders(self) -> tuple[TensorShapeProto.Dim.Builder, ...]:
+            """The live builders of all elements of `dim`."""
+
+        def remove_dim_if(
+            self, predicate: Callable[[TensorShapeProto.Dim], object], /
+        ) -> Self:
+            """Removes each element of `dim` for which `predicate` is true."""
+
         def clear_dim(self) -> Self:
             """Unsets `dim`."""
 
@@ -247,7 +255,7 @@ class TensorShapeProto(Message):
         def unknown_rank(self) -> bool:
             """`bool unknown_rank = 3;`"""
 
-        def set_unknown_rank(self, value: bool, /) -> Self:
+        def set_unknown_rank(self, value: BoolLike, /) -> Self:
             """Sets `unknown_rank`.
 
             Not even the number of axes is known. Leave `dim` empty when this is set.

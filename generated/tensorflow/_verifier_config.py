@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from typing import Self, TypeAlias, final
 
-from ..protobuilders import Builder as BaseBuilder, Message
+from ..protobuilders import Builder as BaseBuilder, IntLike, Message
 from ..protobuilders._messages import ops as _rt
 from ..protobuilders._messages.class_setup import attribute, bind, completes_builder
 from ..protobuilders._messages.enums import OpenEnum
@@ -53,10 +53,12 @@ class VerifierConfig(Message):
     class Builder(BaseBuilder):
         __slots__ = ()
 
-        def set_verification_timeout_in_ms(self, value: int, /) -> Self:
+        def set_verification_timeout_in_ms(self, value: IntLike, /) -> Self:
             """`int64 verification_timeout_in_ms = 1;`"""
             if type(value) is not int or not -(2**63) <= value < 2**63:
                 return _rt.set_value(self, 1, value)
+            if self.__built__:
+                _rt.writable(self)
             self.__pb__.verification_timeout_in_ms = value
             return self
 

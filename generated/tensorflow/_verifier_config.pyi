@@ -5,7 +5,7 @@
 
 from typing import Final, Self, TypeAlias, final
 
-from ..protobuilders import Builder as BaseBuilder, Message
+from ..protobuilders import Builder as BaseBuilder, IntLike, Message
 from ..protobuilders._messages.enums import OpenEnum
 
 @final
@@ -39,7 +39,7 @@ class VerifierConfig(Message):
         self,
         /,
         *,
-        verification_timeout_in_ms: int = ...,
+        verification_timeout_in_ms: IntLike = ...,
         structure_verifier: VerifierConfig.Toggle = ...,
     ) -> None:
         """Takes each field as a keyword."""
@@ -48,7 +48,7 @@ class VerifierConfig(Message):
         self,
         /,
         *,
-        verification_timeout_in_ms: int = ...,
+        verification_timeout_in_ms: IntLike = ...,
         structure_verifier: VerifierConfig.Toggle = ...,
     ) -> VerifierConfig:
         """A copy with whole fields replaced."""
@@ -96,7 +96,7 @@ class VerifierConfig(Message):
         def verification_timeout_in_ms(self) -> int:
             """`int64 verification_timeout_in_ms = 1;`"""
 
-        def set_verification_timeout_in_ms(self, value: int, /) -> Self:
+        def set_verification_timeout_in_ms(self, value: IntLike, /) -> Self:
             """Sets `verification_timeout_in_ms`.
 
             Time allowed for all checks together, in milliseconds.

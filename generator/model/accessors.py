@@ -49,7 +49,7 @@ class Accessor(NamedTuple):
 
 
 _WHOLE, _ITEM, _EDIT = ("value", "whole"), ("value", "item"), ("fn", "edit")
-_INDEX, _KEY = ("index", "int"), ("key", "key")
+_INDEX, _KEY = ("index", "index"), ("key", "key")
 
 _reader = functools.partial(Accessor, reads=True, is_property=True)
 _writer = functools.partial(Accessor, shows_comment=True)
@@ -85,6 +85,11 @@ ACCESSORS = (
     _writer(Kind.MESSAGE_LIST, "edit_{}", "edit_at",
             "Calls `fn` with the builder of one element of {}.", (_INDEX, _EDIT)),
 
+    _sub_builder(Kind.MESSAGE_LIST, "{}_builders", "sub_builders",
+                 "The live builders of all elements of {}.", gives="builders", tier=1),
+    Accessor(_LIST, "remove_{}_if", "remove_if",
+             "Removes each element of {} for which `predicate` is true.",
+             (("predicate", "predicate"),), tier=1),
     _writer(_MAP, "put_{}", "put", "Adds or replaces one entry of {}.", (_KEY, _ITEM)),
     _writer(_MAP, "put_all_{}", "put_all", "Adds or replaces entries of {}.",
             (("mapping", "whole"),)),

@@ -16,8 +16,14 @@ from .well_known import ALSO_ACCEPTS
 _NO_RULES = Words()
 _PYTHON = {"double": s.FLOAT, "float": s.FLOAT, "bool": s.BOOL}
 _PYTHON |= {"string": s.STR, "bytes": s.BYTES}
+_ACCEPTS = {
+    s.INT: s.INT_LIKE,
+    s.FLOAT: s.FLOAT_LIKE,
+    s.BOOL: s.BOOL_LIKE,
+    s.BYTES: s.BYTES_LIKE,
+}
 _SCALARS = {
-    number: Value(label, None, python, python)
+    number: Value(label, None, python, _ACCEPTS.get(python, python))
     for name, number in FD.Type.items()
     for label in [name.removeprefix("TYPE_").lower()]
     for python in [_PYTHON.get(label, s.INT)]
@@ -84,7 +90,7 @@ def build_field(
         shape, label = "list", f"repeated {value.label}"
         reads = s.TUPLE.of(value.reads, s.ELLIPSIS)
         accepts = s.REPEATED.of(value.accepts)
-        if value.accepts in (s.INT, s.FLOAT):
+        if value.reads in (s.INT, s.FLOAT):
             accepts |= s.NUMBER_ARRAY
     else:
         shape, label = "single", _cardinality(proto, oneof, context) + value.label

@@ -64,7 +64,7 @@ def _accessors(
     number: int = 0,
     warning: str = "",
 ) -> Iterator[tuple[Accessor, Method]]:
-    types = {"self": s.SELF, "bool": s.BOOL, "int": s.INT, **types}
+    types = {"self": s.SELF, "bool": s.BOOL, "index": s.INT_LIKE, **types}
     quoted = f"`{names['get', source]}`"
     # The other mutators take the declaration from the first, at import.
     rows = accessors_of(kind)
@@ -94,11 +94,13 @@ def _field_types(field: Field) -> dict[str, Annotation]:
         "optional": field.reads | s.NONE,
         "whole": _whole(field),
         "item": field.value.accepts,
+        "predicate": s.function(field.value.reads, s.OBJECT),
     }
     if field.key:
-        types["key"] = field.key.reads
+        types["key"] = field.key.accepts
     if field.value.ref:
         builder = types["builder"] = s.builder_of(field.value.ref.full_name)
+        types["builders"] = s.TUPLE.of(builder, s.ELLIPSIS)
         types["edit"] = s.function(builder, s.BUILDER | s.NONE)
     return types
 
@@ -117,7 +119,7 @@ def _getter_bodies(field: Field, validated: bool) -> tuple[str, str]:
 
 
 def _guard(field: Field) -> Guard | None:
-    """`__pb__` may be a plain object, which would not clear the rest of a oneof."""
+    """A member of a oneof has none, since setting it must also clear the others."""
     if field.value.ref or field.oneof or field.deprecated:
         return None
     return _GUARDS.get(field.value.label) if _is_direct(field.proto_name) else None

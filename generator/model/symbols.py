@@ -98,15 +98,13 @@ ASYNC_ITERABLE, ASYNC_ITERATOR, ITERABLE, ITERATOR, MAPPING = (
 )
 SELF = Annotation("typing", "Self")
 DATETIME, TIMEDELTA = (Annotation("datetime", n) for n in ("datetime", "timedelta"))
-ANY_MESSAGE, BUILDER, JSON_VALUE, LIST_LIKE, MESSAGE, NUMBER_ARRAY, REPEATED = (
-    Annotation(".", name)
-    for name in (
-        "AnyMessage",
-        "Builder",
-        "JsonValue",
-        "ListLike",
-        "Message",
-        "NumberArray",
-        "Repeated",
-    )
+OBJECT = Annotation("builtins", "object")
+
+# Names of the support code.
+ANY_MESSAGE, BUILDER = Annotation(".", "AnyMessage"), Annotation(".", "Builder")
+JSON_VALUE, LIST_LIKE = Annotation(".", "JsonValue"), Annotation(".", "ListLike")
+MESSAGE, REPEATED = Annotation(".", "Message"), Annotation(".", "Repeated")
+NUMBER_ARRAY = Annotation(".", "NumberArray")
+BOOL_LIKE, BYTES_LIKE, FLOAT_LIKE, INT_LIKE = (
+    Annotation(".", f"{name}Like") for name in ("Bool", "Bytes", "Float", "Int")
 )

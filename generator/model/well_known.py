@@ -16,19 +16,19 @@ EXTRA_MEMBERS = {
 
 ALSO_ACCEPTS = {
     _GOOGLE + "Any": s.ANY_MESSAGE | s.BUILDER,
-    _GOOGLE + "BoolValue": s.BOOL,
-    _GOOGLE + "BytesValue": s.BYTES,
-    _GOOGLE + "DoubleValue": s.FLOAT,
+    _GOOGLE + "BoolValue": s.BOOL_LIKE,
+    _GOOGLE + "BytesValue": s.BYTES_LIKE,
+    _GOOGLE + "DoubleValue": s.FLOAT_LIKE,
     _GOOGLE + "Duration": s.TIMEDELTA,
-    _GOOGLE + "FloatValue": s.FLOAT,
-    _GOOGLE + "Int32Value": s.INT,
-    _GOOGLE + "Int64Value": s.INT,
+    _GOOGLE + "FloatValue": s.FLOAT_LIKE,
+    _GOOGLE + "Int32Value": s.INT_LIKE,
+    _GOOGLE + "Int64Value": s.INT_LIKE,
     _GOOGLE + "ListValue": s.LIST_LIKE.of(s.JSON_VALUE),
     _GOOGLE + "StringValue": s.STR,
     _GOOGLE + "Struct": s.MAPPING.of(s.STR, s.JSON_VALUE),
     _GOOGLE + "Timestamp": s.DATETIME,
-    _GOOGLE + "UInt32Value": s.INT,
-    _GOOGLE + "UInt64Value": s.INT,
+    _GOOGLE + "UInt32Value": s.INT_LIKE,
+    _GOOGLE + "UInt64Value": s.INT_LIKE,
     _GOOGLE + "Value": s.JSON_VALUE,
 }
 

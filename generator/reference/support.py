@@ -30,7 +30,8 @@ _TOPICS = {
     " clear_extension get_option Extension RepeatedExtension",
     "Unknown fields": "unknown_fields set_unknown_fields merge_unknown_fields"
     " discard_unknown_fields",
-    "Types in signatures": "Repeated ListLike NumberArray JsonValue AnyMessage Readable Writable Pb2Message",
+    "Types in signatures": "Repeated ListLike NumberArray JsonValue AnyMessage"
+    " IntLike FloatLike BoolLike BytesLike NumpyScalar Readable Writable Pb2Message",
     _RPC: _CLIENTS,
     _OTHER: "",
 }

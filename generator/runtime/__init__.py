@@ -43,6 +43,17 @@ if TYPE_CHECKING:
     from ._operations.override import override
     from ._operations.paths import clear_path, get_path, set_path
     from ._operations.to_source import to_source
-    from ._typing import AnyMessage, JsonValue, ListLike, NumberArray, Repeated
+    from ._typing import (
+        AnyMessage,
+        BoolLike,
+        BytesLike,
+        FloatLike,
+        IntLike,
+        JsonValue,
+        ListLike,
+        NumberArray,
+        NumpyScalar,
+        Repeated,
+    )
     from ._validation import validate, violations
     from ._validation.policies import Policy, ValidationError, Violation, policy

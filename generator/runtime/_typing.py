@@ -23,6 +23,25 @@ class ListLike(Protocol[T_co]):
 Repeated: TypeAlias = ListLike[T] | Iterator[T] | KeysView[T] | ValuesView[T]
 """What a repeated field accepts."""
 
+
+class NumpyScalar(Protocol[T_co]):
+    """A scalar such as `numpy.int64`, whose Python counterpart is `T_co`."""
+
+    def item(self) -> T_co: ...
+
+    # An array has `item` too, but no hash.
+    def __hash__(self) -> int: ...
+
+
+IntLike: TypeAlias = int | NumpyScalar[int]
+"""What an integer field accepts."""
+FloatLike: TypeAlias = float | NumpyScalar[float]
+"""What a `float` or `double` field accepts."""
+BoolLike: TypeAlias = bool | NumpyScalar[bool]
+"""What a `bool` field accepts."""
+BytesLike: TypeAlias = bytes | bytearray | memoryview
+"""What a `bytes` field accepts."""
+
 JsonValue: TypeAlias = (
     bool | int | float | str | ListLike["JsonValue"] | Mapping[str, "JsonValue"] | None
 )

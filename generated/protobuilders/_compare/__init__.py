@@ -3,8 +3,9 @@
 """`diff`: two messages compared by meaning."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 from .._errors import REDACTED, ROOT
@@ -13,9 +14,10 @@ from .._formats.text_format import redacted_text
 from .._messages.codecs import as_message, python_data
 from .._messages.field_access import access_of
 from .._messages.message import M, require_same
+from .._messages.printing import LIMIT, constructor_call, shortened, whole_call
 from .._protobuf.binary import MAX_DEPTH, canonical
 from .._protobuf.types import RawMessage
-from .._reflect.fields import Field, Key, Type, members_of, set_fields
+from .._reflect.fields import Field, Key, Type, map_order, members_of, set_fields
 from .._reflect.path import Path
 from .._reflect.registry import payload_of
 from .._reflect.scalars import shortest_float
@@ -46,7 +48,7 @@ class Change:
 
     def __repr__(self) -> str:
         old, new = (
-            REDACTED if self._redacted and value is not None else repr(value)
+            REDACTED if self._redacted and value is not None else _bounded(value)
             for value in (self.old, self.new)
         )
         return f"Change(path={self._shown_path or self.path!r}, old={old}, new={new})"
@@ -95,7 +97,7 @@ def _messages(
         return
     old, new = own_unknown(a) or None, own_unknown(b) or None
     if old != new:
-        texts = [repr(data) if data else _NONE for data in (old, new)]
+        texts = [_bounded(data) if data else _NONE for data in (old, new)]
         unknown = place._replace(path=place.path.to("(unknown fields)"))
         yield unknown.change(old, new, texts)
     name = a.DESCRIPTOR.full_name
@@ -147,7 +149,7 @@ def _values(
         triples = [(i if j is None else j, old.get(i), new.get(j)) for i, j in pairs]
     elif member.shape == "map":
         old, new = dict(member.items(a)), dict(member.items(b))
-        keys = sorted({*old, *new}, key=lambda key: (type(key) is bytes, key))
+        keys = sorted({*old, *new}, key=map_order)
         triples = [(key, old.get(key), new.get(key)) for key in keys]
     else:
         old, new = (
@@ -155,8 +157,12 @@ def _values(
             for raw in (a, b)
         )
         triples = [(None, old, new)]
-    # By `repr`, so that NaN equals NaN.
-    return (t for t in triples if member.message or repr(t[1]) != repr(t[2]))
+    return (t for t in triples if member.message or _differ(t[1], t[2]))
+
+
+def _differ(old: object, new: object) -> bool:
+    """NaN equals NaN here, and 0.0 does not equal -0.0."""
+    return repr(old) != repr(new) if isinstance(old, float) else old != new
 
 
 def pair_elements(
@@ -184,13 +190,19 @@ def shown(field: Field, stored: object) -> str:
         return field.enum.values_by_number[stored].name
     if isinstance(stored, float):
         return repr(shortest_float(stored) if field.type is Type.FLOAT else stored)
-    if type(stored) is bytes:
-        return repr(stored)
-    return json.dumps(stored, ensure_ascii=False)
+    spell = repr if type(stored) is bytes else partial(json.dumps, ensure_ascii=False)
+    return _bounded(stored, spell)
+
+
+def _bounded(value: object, spell: Callable[[Any], str] = repr) -> str:
+    is_long = isinstance(value, str | bytes) and len(value) > LIMIT
+    return shortened(value, spell) if is_long else spell(value)  # type: ignore[arg-type]
 
 
 def shown_message(raw: RawMessage) -> str:
     name = raw.DESCRIPTOR.full_name
+    if whole_call(raw) is None:
+        return constructor_call(raw)
     if name in WRAPPERS:
         return shown(members_of(raw.DESCRIPTOR).fields[0], raw.value)
     try:

@@ -18,7 +18,7 @@ from .._reflect.fields import Field, Type, members_of
 from .._reflect.path import Path, with_path
 from .._reflect.registry import raw_class, registry_of, type_name
 from .._reflect.well_known import DURATION, FIELD_MASK, TIMESTAMP
-from . import as_str, failing_as, merge_with_zeros, pool_of, repack_payloads, untyped
+from . import as_str, failing_as, pool_of, repack_payloads, untyped
 
 
 def read_json(
@@ -43,14 +43,6 @@ def read_dict(
         parse(JsonCheck(parse).message(type(raw).DESCRIPTOR, data, Path()), raw)
         repack_payloads(raw)
     return raw
-
-
-def overlay_json(raw: RawMessage, text: object) -> None:
-    merge_with_zeros(
-        raw,
-        read_json(type(raw)(), text),
-        lambda copy: read_json(copy, text),
-    )
 
 
 def write_dict(

@@ -17,7 +17,7 @@ from .._reflect.registry import empty_pool, payload_of
 from .._reflect.secrets import declares_secrets, holds_secret
 from .._reflect.well_known import ANY
 from .._reflect.writes import copy_field
-from . import as_str, failing_as, merge_with_zeros, pool_of, repack_payloads, untyped
+from . import as_str, failing_as, pool_of, repack_payloads, untyped
 
 # The escapes that the official text reader gets wrong, and a pattern for all escapes.
 _ODD_ESCAPE = r"\\(?:[?X]|u00[0-7]|U000000[0-7]|[^\0-\xff])"
@@ -78,12 +78,6 @@ def read_text(
         if not merge:
             repack_payloads(raw, limited=True, lenient="type_url" in text)
     return raw
-
-
-def overlay_text(raw: RawMessage, text: object) -> None:
-    merge_with_zeros(
-        raw, read_text(type(raw)(), text), lambda c: read_text(c, text, merge=True)
-    )
 
 
 def write_text(raw: RawMessage, one_line: bool = False) -> str:

@@ -2,8 +2,6 @@
 # mypy: ignore-errors
 """Extensions and custom options."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any, Generic, TypeVar, cast
 
 from .._errors import mismatch
@@ -11,16 +9,17 @@ from .._protobuf import binary
 from .._protobuf.types import DescriptorPool, FieldDescriptor, RawMessage
 from .._reflect import writes
 from .._reflect.fields import field_of
-from .._reflect.registry import raw_class, registry_of
+from .._reflect.registry import raw_class
 from .._typing import NumberArray, Repeated
 from . import ops
 from .builder import Builder
+from .builder_state import editing_official, store
 from .codecs import message_class
-from .drafts import raw_of
 from .field_access import Access, access_of
 from .message import Message
-from .ops import B, require_builder, type_of
-from .reflection import put_unknown
+from .ops import B, message_of, require_builder
+from .reflection import is_present
+from .storage import Data, data_of, raw_of
 
 Owner_contra = TypeVar("Owner_contra", contravariant=True)
 Read_co = TypeVar("Read_co", covariant=True)
@@ -66,46 +65,50 @@ def _descriptor(e: object, owner: str) -> FieldDescriptor:
 
 
 def _access(m: Message | Builder, e: object) -> Access:
-    return access_of(field_of(_descriptor(e, type_of(m).descriptor.full_name)))
+    owner = (m if isinstance(m, Builder) else message_of(m)).__type__.descriptor
+    return access_of(field_of(_descriptor(e, owner.full_name)))
 
 
-def _as_declared(m: Message | Builder, access: Access) -> RawMessage:
-    """The data as the extension's own package, which `m` may be an extern of, sees it."""
-    owner = access.field.descriptor.containing_type
-    return binary.recast(raw_class(owner), raw_of(m))
+def _is_foreign(m: Message | Builder, access: Access) -> bool:
+    """Whether `m` is of an extern's type, to which this extension is an unknown field."""
+    return access.field.descriptor.containing_type is not m.__type__.descriptor
 
 
-@contextmanager
-def _editing(b: Builder, access: Access) -> Iterator[RawMessage]:
-    raw, extension = raw_of(b), access.field.descriptor
-    if extension.file.name in registry_of(raw.DESCRIPTOR).modules:
-        yield raw
-    else:  # To an extern's message, it is an unknown field.
-        cls = raw_class(extension.containing_type)
-        yield (unknown := binary.parse(cls, writes.own_unknown(raw)))
-        put_unknown(b, unknown.SerializePartialToString())
+def _owner_class(access: Access) -> type[RawMessage]:
+    return raw_class(access.field.descriptor.containing_type)
+
+
+def _data(m: Message | Builder, access: Access) -> Data:
+    if _is_foreign(m, access):
+        return binary.recast(_owner_class(access), raw_of(message_of(m)))
+    return cast(Data, data_of(message_of(m)))
+
+
+def _set(b: Builder, access: Access, value: object) -> None:
+    if _is_foreign(b, access):
+        with editing_official(b, _owner_class(access)) as raw:
+            writes.replace(raw, access.field, access.check_argument(value))
+    else:
+        store(b, access.field, access.check(value))
 
 
 def get_extension(m: Extended, e: Extension[Extended, T, Any]) -> T:
     """An extension's value; its default when it is unset."""
     access = _access(m, e)
-    if access.field.descriptor.containing_type is m.__type__.descriptor:
-        return cast(T, ops.read_field(m, access.field.number))
-    return cast(T, access.snapshot(_as_declared(m, access)))
+    if _is_foreign(m, access):
+        return cast(T, access.get(_data(m, access)))
+    return cast(T, ops.read(m, access.field.number))
 
 
 def has_extension(m: Extended, e: Extension[Extended, Any, Any]) -> bool:
     """Whether a singular extension is set."""
     access = _access(m, e)
-    return access.has(_as_declared(m, access))
+    return is_present(_data(m, access), access.field)
 
 
 def set_extension(b: B, e: Extension[B, Any, T], v: T) -> B:
     """Replaces an extension's whole value."""
-    access = _access(require_builder(b), e)
-    checked = access.check(v)
-    with _editing(b, access) as raw:
-        writes.replace(raw, access.field, checked)
+    _set(b, _access(require_builder(b), e), v)
     return b
 
 
@@ -114,18 +117,16 @@ def add_extension(b: B, e: RepeatedExtension[B, Any, T], v: T) -> B:
     access = _access(require_builder(b), e)
     if not isinstance(e, RepeatedExtension):
         raise TypeError(f"{e.descriptor.full_name} is not a repeated extension")
-    access.warn_if_deprecated()
-    checked = access.accept(v)
-    with _editing(b, access) as raw:
-        writes.append(raw, access.field, checked)
+    if not _is_foreign(b, access):
+        return ops.add(b, access.field.number, v)
+    _set(b, access, [*get_extension(b, e), v])
     return b
 
 
 def clear_extension(b: B, e: Extension[B, Any, Any]) -> B:
     """Unsets an extension."""
     access = _access(require_builder(b), e)
-    with _editing(b, access) as raw:
-        access.field.clear(raw)
+    _set(b, access, None if access.field.has_presence else [])
     return b
 
 

@@ -18,9 +18,22 @@ from .._protobuf import binary
 from .._protobuf.binary import Packed
 from .._protobuf.types import RawMessage
 from .._reflect import writes
+from .._reflect.fields import has_no_depth_limit
 from .._typing import Dynamic, Pb2Message, Readable, ReadableBuffer, Writable
-from .drafts import raw_of
 from .printing import constructor_call, outline
+from .storage import (
+    NOTHING_KEPT,
+    Data,
+    Patch,
+    assign,
+    data_of,
+    is_surely_complete,
+    new_messages,
+    official,
+    patch_over,
+    raw_of,
+    source_of,
+)
 
 if TYPE_CHECKING:
     from google.protobuf.descriptor import Descriptor
@@ -31,24 +44,21 @@ if TYPE_CHECKING:
 M = TypeVar("M", bound="Message")
 Pb2 = TypeVar("Pb2", bound=Pb2Message)
 
-NOTHING_KEPT: list[Any] = [None]
-"""All `None`, as long as any type needs; shared until a message keeps something."""
-
 _new = object.__new__
 
 
 class Message:
     """An immutable protobuf message."""
 
-    __slots__ = ("__pb__", "__kept__")
+    __slots__ = ("__kept__", "__pb__")
 
     # upb's descriptors only claim to be instances of `Descriptor`.
     DESCRIPTOR: ClassVar[Descriptor | Any]
     """The official runtime's descriptor of this type, in the package's own pool."""
     __type__: ClassVar[MessageType]
     __signature__: ClassVar[object]
-    __pb__: Dynamic
-    # Converted values by field index, and last a dict for anything else.
+    __pb__: Dynamic  # See `storage`.
+    # The values that getters have given, by field index, and last a dict for the hash.
     __kept__: list[Dynamic]
 
     @classmethod
@@ -65,8 +75,8 @@ class Message:
     def to_builder(self) -> Builder:
         """A builder that starts as a copy of this message."""
         builder = _new(self.__type__.builder)
-        builder.__pb__ = raw_of(self).__deepcopy__(None)  # type: ignore[assignment]
-        builder.__links__ = None
+        builder.__pb__, builder.__built__ = data_of(self), self
+        builder.__editors__ = builder.__parent__ = None
         return builder
 
     @classmethod
@@ -82,7 +92,9 @@ class Message:
 
     def to_bytes(self, *, partial: bool = False, deterministic: bool = False) -> bytes:
         """The binary format. `deterministic` is stable within a protobuf version."""
-        raw = raw_of(self)
+        raw = self.__pb__
+        if type(type(raw)) is type:  # The test of `raw_of`, inlined for speed.
+            raw = raw_of(self)  # type: ignore[assignment]
         if self.__type__.can_be_incomplete and not partial:
             self.__type__.require_complete(raw)
         return (
@@ -150,17 +162,17 @@ class Message:
     @classmethod
     def from_pb2(cls, message: Pb2Message) -> Self:
         """Copies an instance of the official class of the same full name."""
-        twin = _twin(cls, type(message), "an instance of the _pb2 class", message)
-        return cls.from_bytes(twin.SerializePartialToString(cast(RawMessage, message)))
+        other = _pb2_class(cls, type(message), "an instance of the _pb2 class", message)
+        return cls.from_bytes(other.SerializePartialToString(cast(RawMessage, message)))
 
     def to_pb2(self, cls: type[Pb2]) -> Pb2:
         """Copies this message into `cls`, the official class of the same full name."""
-        twin = _twin(type(self), cls, "the _pb2 class", cls)
-        return cast(Pb2, binary.parse(twin, self.to_bytes(partial=True)))
+        other = _pb2_class(type(self), cls, "the _pb2 class", cls)
+        return cast(Pb2, binary.parse(other, self.to_bytes(partial=True)))
 
     def is_initialized(self) -> bool:
         """Whether every required field is set, in sub-messages too."""
-        return raw_of(self).IsInitialized()
+        return is_surely_complete(data_of(self)) or raw_of(self).IsInitialized()
 
     def find_initialization_errors(self) -> list[str]:
         """The paths of missing required fields, such as `a.b[5].c`."""
@@ -168,12 +180,25 @@ class Message:
 
     def __replace__(self, /, **changes: object) -> Self:
         """A copy in which each named field is replaced whole."""
-        kind, raw = self.__type__, raw_of(self).__deepcopy__(None)
-        kind.refuse_rivals(changes)
+        kind = self.__type__
+        if not changes:  # It shares no memory with `self`.
+            return wrap_complete(type(self), raw_of(self).__deepcopy__(None))
+        if len(changes) > 1:
+            kind.require_one_of_each_oneof(changes)
+        patch, kept = patch_over(data_of(self)), NOTHING_KEPT
+        if self.__kept__ is not kept:
+            kept = [*self.__kept__[:-1], None]
         for keyword, value in changes.items():
-            access = kind.access(keyword)
-            writes.replace(raw, access.field, access.check(value))
-        return wrap_complete(type(self), raw)
+            access = kind.by_keyword[keyword]
+            assign(patch, access.field, access.check(value))
+            if kept is not NOTHING_KEPT:
+                for slot in access.slots:
+                    kept[slot] = None
+        if kind.can_be_incomplete:
+            kind.require_complete(patch)
+        message = _new(kind.cls)
+        message.__pb__, message.__kept__ = patch, kept  # type: ignore[assignment]
+        return message  # type: ignore[return-value]
 
     def __hash__(self) -> int:
         kept = kept_extras(self)
@@ -185,10 +210,10 @@ class Message:
         return cast(int, kept["hash"])
 
     def __repr__(self) -> str:
-        return constructor_call(raw_of(self))
+        return constructor_call(data_of(self))
 
     def __outline__(self) -> str:
-        return outline(raw_of(self))
+        return outline(data_of(self))
 
     def __str__(self) -> str:
         return redacted_text(raw_of(self))
@@ -220,8 +245,8 @@ class Message:
             if not fields:
                 return _new(kind.unfinished)
             keywords, draft, chosen = kind.keywords, kind.draft, 0
-            # The common values are with_path at a glance: this loop is a config's cost.
-            for keyword in fields:  # Quicker than `items`, for so few.
+            # Most of the time of a config goes here, so common values skip the full check.
+            for keyword in fields:  # noqa: PLC0206  (`items` is slower for so few.)
                 value = fields[keyword]
                 try:
                     exact, inner, inner_draft, bit, access = keywords[keyword]
@@ -229,7 +254,7 @@ class Message:
                     exact, inner, inner_draft, bit, access = kind.keyword(keyword)
                 if bit and value is not None:
                     if chosen & bit:
-                        kind.refuse_rivals(fields)
+                        kind.require_one_of_each_oneof(fields)
                     chosen |= bit
                 if type(value) is not exact:
                     pass
@@ -252,7 +277,7 @@ class Message:
                 elif type(data := value.__pb__) is inner_draft:
                     fields[keyword] = data.__dict__
                     continue
-                value = fields[keyword] = access.check(value)
+                value = fields[keyword] = access.check_argument(value)
                 if value is None or type(value) is Packed or keyword != access.name:
                     draft = None
             self = _new(cls)
@@ -292,9 +317,35 @@ def wrap(cls: type[M], raw: RawMessage) -> M:
     return message
 
 
+def wrap_data(cls: type[M], data: Data) -> M:
+    """Like `wrap`, but a `Patch` in the class's own pool stays one."""
+    if type(source_of(data)) is not cls.__type__.raw:
+        return wrap(cls, official(data))
+    message = _new(cls)
+    message.__pb__, message.__kept__ = data, NOTHING_KEPT  # type: ignore[assignment]
+    return message
+
+
 def wrap_complete(cls: type[M], raw: RawMessage) -> M:
     cls.__type__.require_complete(raw)
     return wrap(cls, raw)
+
+
+def require_depth(message: M) -> M:
+    """`message`, if it is not too deep to go into another one."""
+    if has_no_depth_limit(message.__type__.descriptor):
+        # Measuring takes a copy. A few levels of patches need none: each new value in
+        # them has been checked, and `official` checks a source that it has to move.
+        data: Any = message.__pb__
+        level = [data]
+        for _ in range(32 if type(data) is Patch else 0):
+            level = [
+                *{id(d): d for d in new_messages(level) if type(d) is Patch}.values()
+            ]
+            if not level:
+                return message
+        writes.within_depth(raw_of(message))
+    return message
 
 
 def require_message(given: object) -> RawMessage:
@@ -328,12 +379,14 @@ def kept_extras(message: Message) -> dict[object, object]:
     return extras
 
 
-def _twin(cls: type[Message], twin: Any, what: str, given: object) -> type[RawMessage]:
+def _pb2_class(
+    cls: type[Message], other: Any, what: str, given: object
+) -> type[RawMessage]:
     name = cls.DESCRIPTOR.full_name
-    is_official = isinstance(twin, type) and hasattr(twin, "FromString")
-    if not is_official or twin.DESCRIPTOR.full_name != name:
+    is_official = isinstance(other, type) and hasattr(other, "FromString")
+    if not is_official or other.DESCRIPTOR.full_name != name:
         raise mismatch(f"{what} of {name}", given)
-    return cast(type[RawMessage], twin)
+    return cast(type[RawMessage], other)
 
 
 import_for_annotations(globals(), {"Builder": ".builder:Builder"})

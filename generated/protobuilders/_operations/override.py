@@ -4,38 +4,50 @@
 
 import json
 import re
+from collections.abc import Mapping
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
+from .._errors import mismatch
 from .._files.decode import read_value
+from .._messages.builder import Builder
+from .._messages.builder_state import snapshot
 from .._messages.field_access import access_of
-from .._messages.message import M, require_message, wrap_complete
-from .._protobuf.types import RawMessage
-from .._reflect import writes
+from .._messages.message import M, Message
+from .._messages.storage import Data, data_of
 from .._reflect.fields import Field, Type
 from .._reflect.path import Path
 from .._reflect.scalars import STRING
 from .._reflect.well_known import LIST_VALUE, VALUE
 from .._typing import Repeated
-from .path_resolver import Route, editing, parsing_paths, resolve
-from .paths import put_at
+from .path_resolver import Route, parsing_paths, resolve
+from .paths import set_path, write_at
 
 _STRING_MEMBERS = {"google.protobuf.StringValue": "value", VALUE: "string_value"}
 # Bare text of which YAML would drop the end, as a comment.
 _WORDS_AND_HASH = re.compile(r"""[^\[{"'#].*\s#""")
 
 
-def override(m: M, assignments: Repeated[str]) -> M:
-    """`m` after each `PATH=VALUE`. `PATH+=VALUE` appends, and `null` clears.
+def override(m: M, assignments: Repeated[str] | Mapping[str, object]) -> M:
+    """`m` after each `PATH=VALUE`, or with the value that a mapping gives each path.
 
-    A string is the text as it stands, or JSON if it starts with `"`. All else is YAML.
+    In text, `PATH+=VALUE` appends and `null` clears. A string is the text as it stands,
+    or JSON if it starts with `"`, and all else is YAML. A mapping's values are checked
+    as a setter checks them.
     """
-    root = require_message(m).__deepcopy__(None)
-    if isinstance(assignments, str | bytes) or not hasattr(assignments, "__iter__"):
+    if not isinstance(m, Message):
+        raise mismatch("a message of this package", m)
+    builder = Message.to_builder(m)
+    if isinstance(assignments, Mapping):
+        for path, value in assignments.items():
+            set_path(builder, path, value)
+    elif isinstance(assignments, str | bytes) or not hasattr(assignments, "__iter__"):
         raise TypeError(f"expected a list of assignments, got {_kind(assignments)}")
-    for number, text in enumerate(assignments, 1):
-        apply(root, parse_assignment(root, text, number))
-    return wrap_complete(type(m), root)
+    else:
+        for number, text in enumerate(assignments, 1):
+            apply(builder, parse_assignment(data_of(snapshot(builder)), text, number))
+    m.__type__.require_complete(data_of(result := snapshot(builder)))
+    return cast(M, result)
 
 
 class Assignment(NamedTuple):
@@ -44,7 +56,7 @@ class Assignment(NamedTuple):
     text: str
 
 
-def parse_assignment(root: RawMessage, text: object, number: int) -> Assignment:
+def parse_assignment(root: Data, text: object, number: int) -> Assignment:
     """Errors name it by its `number`, since any part of its text may be a secret."""
     if not isinstance(text, str):
         raise TypeError(f"expected a str such as 'a=3', got {_kind(text)}")
@@ -60,8 +72,22 @@ def parse_assignment(root: RawMessage, text: object, number: int) -> Assignment:
     raise ValueError(cause)
 
 
-def apply(root: RawMessage, assignment: Assignment) -> None:
-    (_append if assignment.appends else _assign)(root, assignment.path, assignment.text)
+def apply(builder: Builder, assignment: Assignment) -> Route:
+    """Carries an assignment out, and returns where its path led."""
+    path, appends, text = assignment
+    route = resolve(
+        data_of(snapshot(builder)), path, creating=appends or text != "null"
+    )
+    if appends:
+        write_at(builder, route, _appended(route, text), "append")
+    elif text == "null":
+        write_at(builder, route, None)
+    elif route.field:
+        value = _value(route, route.field, text, element=route.key is not None)
+        write_at(builder, route, value)
+    else:
+        raise ValueError(f"{route.given}: is a oneof; set one of its members")
+    return route
 
 
 def _kind(value: object) -> str:
@@ -69,47 +95,56 @@ def _kind(value: object) -> str:
     return type(value).__qualname__
 
 
-def _assign(root: RawMessage, path: Path, text: str) -> None:
-    route, value = resolve(root, path, creating=text != "null"), None
-    if text != "null":
-        if not route.field:
-            raise ValueError(f"{route.given}: is a oneof; set one of its members")
-        value = _value(route, route.field, text, element=route.key is not None)
-    put_at(root, route, value)
-
-
-def _append(root: RawMessage, path: Path, text: str) -> None:
-    route = resolve(root, path, creating=True)
+def _appended(route: Route, text: str) -> object:
     field = route.field
-    if field and field.message and field.message.full_name in (VALUE, LIST_VALUE):
-        if field.shape == "single" or route.key is not None:
-            route.enter_list()
+    is_one_value = field and (field.shape == "single" or route.key is not None)
+    if (
+        is_one_value
+        and field
+        and field.message
+        and field.message.full_name in (VALUE, LIST_VALUE)
+    ):
+        route.enter_list()
     field = route.field
     if not (field and field.shape == "list" and route.key is None):
         raise ValueError(f"{route.given}: += needs a list")
     if field.message and field.message.full_name == VALUE and text == "null":
-        value: object = {"null_value": 0}
-    elif text == "null" or (value := _value(route, field, text, element=True)) is None:
+        return access_of(field).accept(None)
+    if text == "null" or (value := _value(route, field, text, element=True)) is None:
         raise ValueError(f"{route.given}: null cannot be appended")
-    with editing(root, route) as owner:
-        writes.append(owner, field, value)
+    return value
 
 
 def _value(route: Route, field: Field, text: str, *, element: bool) -> object:
-    path = route.given
-    access_of(field).warn_if_deprecated()
+    """The value that `text` spells, in the form that `write_at` takes."""
+    path, access = route.given, access_of(field)
+    access.warn_if_deprecated()
     member = _STRING_MEMBERS.get(field.message.full_name) if field.message else None
     if not (element or field.shape == "single"):
         is_string = False
     elif member == "string_value":
-        is_string = _holds_string(route, field) or bool(_WORDS_AND_HASH.match(text))
+        old = route.value() if element == (route.key is not None) else None
+        is_string = (
+            old is not None
+            and old.HasField("string_value")
+            or bool(_WORDS_AND_HASH.match(text))
+        )
     else:
         is_string = field.type is Type.STRING or bool(member)
     if not is_string:
         if text.strip()[:1] in "#":  # To YAML, these are null.
             cause = "null clears, and text that starts with # needs quotes"
             raise ValueError(f"{path}: expected a value after =; {cause}")
-        return read_value(field, text, path, element=element)
+        value: Any = read_value(field, text, path, element=element)
+        if value is None or element or field.shape == "single":
+            return (
+                access.codec.wrap(value)
+                if field.message and value is not None
+                else value
+            )
+        if field.key:
+            return {key: access.codec.wrap(value[key]) for key in value}
+        return access.codec.wrap_all(value)
     try:
         string = STRING.accept(json.loads(text) if text.startswith('"') else text)
     except json.JSONDecodeError as error:
@@ -117,14 +152,4 @@ def _value(route: Route, field: Field, text: str, *, element: bool) -> object:
         raise ValueError(f"{path}: {cause}") from None
     except ValueError:
         raise ValueError(f"{path}: expected text without lone surrogates") from None
-    return {member: string} if member else string
-
-
-def _holds_string(route: Route, field: Field) -> bool:
-    """Whether the `Value` that is to be replaced is a string."""
-    stored = field.get(route.owner)
-    if field.shape != "single":
-        if route.key is None or (field.key and route.key not in stored):
-            return False
-        stored = stored[route.key]
-    return bool(stored.HasField("string_value"))
+    return access.accept(string)

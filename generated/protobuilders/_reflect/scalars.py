@@ -25,10 +25,11 @@ class Codec:
         raise NotImplementedError
 
     def wrap(self, stored: object) -> object:
+        """The public value of one that the official runtime holds."""
         return stored
 
     def wrap_all(self, stored: Sequence[object]) -> tuple[object, ...]:
-        return tuple(stored[:])
+        return tuple(stored[:])  # A slice of a container is faster than its iterator.
 
 
 class Integer(Codec):

@@ -29,12 +29,16 @@ def holds_secret(raw: RawMessage) -> bool:
 
 
 def _is_unreadable_secret(node: Node) -> bool:
-    """An `Any` that cannot be opened counts, unless its type is known to be harmless."""
-    if node.name != ANY or node.payload is not None or not node.raw.value:
-        return False
-    registry = registry_of(node.raw.DESCRIPTOR)
+    is_unreadable = node.name == ANY and node.payload is None and node.raw.value
+    return bool(is_unreadable) and payload_may_be_secret(node.raw)
+
+
+def payload_may_be_secret(raw: RawMessage) -> bool:
+    """Whether an `Any` is of a type that can hold secrets, or of an unknown one."""
     try:
-        return may_hold_secrets(registry.find_payload(type_name(node.raw.type_url)))
+        return may_hold_secrets(
+            registry_of(raw.DESCRIPTOR).find_payload(type_name(raw.type_url))
+        )
     except KeyError:
         return True
 

@@ -6,18 +6,15 @@ A message value is an official message, which is copied, or a `dict` of such val
 field name. Replacing a message detaches the handle of the old one.
 """
 
-from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 from .._errors import DecodeError
-from .._loading import OnDemand
 from .._protobuf import IS_PURE_PYTHON, RawError, binary
 from .._protobuf.binary import Packed
-from .._protobuf.types import MessageDescriptor, RawMessage
-from .fields import Field, Key, members_of, reaches, set_fields
+from .._protobuf.types import RawMessage
+from .fields import Field, Key, Type, members_of, set_fields
 from .registry import raw_class
 from .walk import walk
-from .well_known import ANY
 
 Values: TypeAlias = dict[str, object]
 
@@ -26,22 +23,14 @@ MAX_NESTING = 210 if IS_PURE_PYTHON else 5000
 recursion, and crashes when the stack ends."""
 TOO_NESTED = f"expected messages nested at most {MAX_NESTING:,} deep"
 
-_holds_any = reaches(lambda descriptor: descriptor.full_name == ANY)
-
-
-@OnDemand
-def _towards_any(descriptor: MessageDescriptor) -> list[Field]:
-    singular = (f for f in members_of(descriptor).fields if f.shape == "single")
-    return [field for field in singular if field.message and _holds_any(field.message)]
-
 
 def require_nesting(depth: int) -> None:
     if depth > MAX_NESTING:
         raise ValueError(TOO_NESTED)
 
 
-def shallow(raw: RawMessage) -> RawMessage:
-    """`raw`, if it may go into another message."""
+def within_depth(raw: RawMessage) -> RawMessage:
+    """`raw`, if it is not too deep to go into another message."""
     data = raw.SerializePartialToString()
     if len(data) > 2 * MAX_NESTING:  # A level takes two bytes or more.
         try:
@@ -79,45 +68,43 @@ def child(raw: RawMessage, field: Field) -> RawMessage:
     return message
 
 
-def replace(raw: RawMessage, field: Field, value: object) -> None:
+def replace(raw: RawMessage, field: Field, value: Any) -> None:
     """Sets a whole field. `None` unsets it."""
     if value is None or field.message or field.shape != "single":
         field.clear(raw)
     if value is None:
         return
-    if field.shape != "single":
-        extend(raw, field, value)
+    if field.key:
+        for key in value:
+            put(raw, field, key, value[key])
+    elif field.shape == "list":
+        _extend(raw, field, value)
     elif field.message:
         copy_into(child(raw, field), value)
+    elif type(value) is bytes and field.type is Type.STRING:
+        _merge_bytes(raw, field, value)
     elif field.is_extension:
-        raw.Extensions[field.within(raw)] = value
+        raw.Extensions[field.descriptor] = value
     else:
         setattr(raw, field.name, value)
 
 
 def copy_field(raw: RawMessage, field: Field, source: RawMessage) -> RawMessage:
     """Gives `raw` the value that a field has in `source`."""
-    value = field.get(source)
-    try:  # A slice: from a container, protobuf 5 drops bad strings in silence.
-        replace(raw, field, value[:] if field.shape == "list" else value)
-    except UnicodeDecodeError:  # Only the parser takes a string that is not UTF-8.
-        field.clear(raw)
-        merge_field(raw, field, source)
+    value = dict(field.items(source)) if field.key else field.get(source)
+    replace(raw, field, value[:] if field.shape == "list" else value)
     return raw
 
 
-def merge_field(raw: RawMessage, field: Field, source: RawMessage) -> None:
-    raw.MergeFromString(_only(source, field).removesuffix(own_unknown(source)))
+def _merge_bytes(raw: RawMessage, field: Field, data: bytes) -> None:
+    """Only the parser takes a proto2 string that is not UTF-8, which upb gives as bytes."""
+    raw.MergeFromString(binary.length_prefix(field.number, len(data)) + data)
 
 
-def extend(raw: RawMessage, field: Field, values: Any) -> None:
-    """Appends a list, or puts each entry of a mapping."""
+def _extend(raw: RawMessage, field: Field, values: Any) -> None:
     if isinstance(values, Packed):
         values.append_to(raw, field.number, field.get(raw))
-    elif isinstance(values, Mapping):
-        for key, value in values.items():
-            put(raw, field, key, value)
-    elif field.message:
+    elif field.message or field.type is Type.STRING and bytes in map(type, values):
         for value in values:
             append(raw, field, value)
     else:
@@ -125,6 +112,9 @@ def extend(raw: RawMessage, field: Field, values: Any) -> None:
 
 
 def append(raw: RawMessage, field: Field, value: Any) -> None:
+    if type(value) is bytes and field.type is Type.STRING:
+        _merge_bytes(raw, field, value)
+        return
     if field.message is None:
         field.get(raw).append(value)
         return
@@ -138,7 +128,7 @@ def append(raw: RawMessage, field: Field, value: Any) -> None:
 
 def insert(raw: RawMessage, field: Field, index: Key, value: object) -> None:
     items = field.get(raw)
-    if target := field.within(raw).message_type:
+    if target := field.message:
         items.insert(index, raw_class(target)())
         copy_into(items[index], value)
     else:
@@ -148,7 +138,15 @@ def insert(raw: RawMessage, field: Field, index: Key, value: object) -> None:
 def put(raw: RawMessage, field: Field, key: Key, value: object) -> None:
     """Replaces an element of a list, or sets an entry of a map."""
     container = field.get(raw)
-    if not field.message:
+    is_bytes = type(value) is bytes and field.type is Type.STRING
+    if field.key and (type(key) is bytes or is_bytes):
+        entry = container.GetEntryClass()()
+        for part, given in zip(
+            members_of(entry.DESCRIPTOR).fields, (key, value), strict=True
+        ):
+            replace(entry, part, given)
+        _merge_bytes(raw, field, entry.SerializePartialToString())
+    elif not field.message:
         container[key] = value
     elif field.shape == "list":
         del container[key]
@@ -164,36 +162,11 @@ def remove(raw: RawMessage, field: Field, key: Key) -> None:
         del container[key]
 
 
-def merge(target: RawMessage, data: bytes) -> None:
-    """Merges the binary format, all or nothing. An `Any` is replaced whole."""
-    source = binary.parse(type(target), data)
-    pairs = [(target, source)]
-    for old, new in pairs:
-        descriptor = type(old).DESCRIPTOR
-        if descriptor.full_name == ANY and new.type_url:
-            old.Clear()
-        for field in _towards_any[descriptor]:
-            if field.has(old) and field.has(new):
-                pairs.append((field.get(old), field.get(new)))
-    target.MergeFromString(data)
-
-
-def merge_message(target: RawMessage, source: RawMessage) -> None:
-    try:
-        merge(target, source.SerializePartialToString())
-    except DecodeError:
-        name = target.DESCRIPTOR.full_name
-        raise ValueError(f"{name}: too deeply nested to merge") from None
-
-
 def own_unknown(raw: RawMessage) -> bytes:
     """The unknown fields of `raw` itself, without those of its sub-messages."""
-    return _only(raw, None) if binary.unknown_in(raw) else b""
-
-
-def _only(raw: RawMessage, kept: Field | None) -> bytes:
-    """One field, and then the unknown ones."""
+    if not binary.unknown_in(raw):
+        return b""
     rest = raw.__deepcopy__(None)
-    for field in set(set_fields(rest)) - {kept}:
+    for field in set_fields(rest):
         field.clear(rest)
     return rest.SerializePartialToString()

@@ -99,7 +99,7 @@ MESSAGES: dict[str, list[str]] = {
 
 EXTENDERS: dict[str, list[str]] = {}
 
-SUPPORT = "0.3.0+0c3256651b45"
+SUPPORT = "0.3.0+22cf11f8d1db"
 
 CONFIG_TOOLS = True
 

@@ -18,8 +18,8 @@ from .._files.encode import encode, losses
 from .._files.formats import Format, Place, Syntax
 from .._files.replace_file import replace_file
 from .._messages.codecs import message_class
-from .._messages.drafts import raw_of
 from .._messages.message import Message, wrap
+from .._messages.storage import raw_of
 from .._protobuf.types import FileDescriptor, MessageDescriptor
 from .._reflect import secrets
 from .._reflect.fields import members_of

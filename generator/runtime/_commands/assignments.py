@@ -3,9 +3,10 @@
 from contextlib import suppress
 
 from .._files.decode.locations import DecodedFile, Location
+from .._messages.builder import Builder
+from .._messages.codecs import as_message
+from .._messages.message import Message
 from .._operations.override import Assignment, apply, parse_assignment
-from .._operations.path_resolver import resolve
-from .._protobuf.types import RawMessage
 from .._reflect.path import At, Path, Step
 
 
@@ -18,13 +19,13 @@ class Assigned:
         self.elements: dict[Location, list[int | None]] = {}
         """For each list on a path, the old index of each element; `None` if it is new."""
         self._root, self._replaced = reading.root, set[Location]()
-        raw = reading.raw.__deepcopy__(None)
+        raw = reading.raw
+        builder = Message.to_builder(as_message(raw))
         for number, text in enumerate(assignments, 1):
-            self._replay(raw, parse_assignment(raw, text, number))
+            self._replay(builder, parse_assignment(raw, text, number))
 
-    def _replay(self, raw: RawMessage, assignment: Assignment) -> None:
-        path = resolve(raw, assignment.path, creating=True).path
-        apply(raw, assignment)
+    def _replay(self, builder: Builder, assignment: Assignment) -> None:
+        path = apply(builder, assignment).path
         clears = assignment.text == "null" and not assignment.appends
         if not (clears and isinstance(path[-1], At)):
             self.explicit[path] = not clears

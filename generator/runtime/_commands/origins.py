@@ -13,8 +13,8 @@ from typing import NamedTuple
 from .._files.formats import Place
 from .._loading import OnDemand
 from .._messages.builder import Builder
-from .._messages.drafts import raw_of
 from .._messages.message import Message
+from .._messages.storage import raw_of
 from .._protobuf.binary import canonical
 from .._protobuf.types import RawMessage
 from .._reflect.path import At, Path, Step

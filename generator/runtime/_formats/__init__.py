@@ -8,8 +8,6 @@ from typing import Any
 from .._errors import DecodeError, located, mismatch
 from .._protobuf.binary import MAX_DEPTH, TOO_DEEP
 from .._protobuf.types import RawMessage
-from .._reflect import writes
-from .._reflect.fields import set_fields
 from .._reflect.registry import open_any, registry_of, repack
 from .._reflect.walk import children_first, walk
 from .._reflect.well_known import ANY
@@ -51,32 +49,6 @@ def as_str(raw: RawMessage, text: object) -> str:
     if not isinstance(text, str):
         raise located(raw.DESCRIPTOR.full_name, mismatch("str", text))
     return text
-
-
-def merge_with_zeros(
-    raw: RawMessage, parsed: RawMessage, read_onto: Callable[[RawMessage], RawMessage]
-) -> None:
-    """Merges `parsed` into `raw`, and then applies the zeros that were written out.
-
-    `parsed` cannot show those zeros, but reading the same input onto a copy does.
-    """
-    witness = read_onto(raw.__deepcopy__(None))
-    with failing_as(DecodeError, raw):
-        writes.merge(raw, parsed.SerializePartialToString())
-    _apply_zeros(raw, witness)
-
-
-def _apply_zeros(raw: RawMessage, witness: RawMessage) -> None:
-    pairs = [(raw, witness)]
-    for raw, witness in pairs:
-        survivors = set_fields(witness)
-        for field in set_fields(raw):
-            if field.shape != "single":
-                continue
-            if field not in survivors:
-                field.clear(raw)
-            elif field.message:
-                pairs.append((field.get(raw), field.get(witness)))
 
 
 def repack_payloads(

@@ -5,8 +5,8 @@ from typing import Any, ClassVar
 
 from .._errors import located, mismatch
 from .._messages.codecs import message_class
-from .._messages.drafts import raw_of
 from .._messages.message import Message
+from .._messages.storage import raw_of
 from .._protobuf.types import ServiceDescriptor
 from .._reflect.registry import Registry, registry_for
 

@@ -1,1 +1,1 @@
-"""Messages and builders: what generated classes stand on."""
+"""Messages and builders: the base classes and functions that generated code uses."""

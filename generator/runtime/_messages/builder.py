@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, ClassVar, Self, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from .._errors import located, mismatch
 from .._formats import json_format, text_format
-from .._formats.text_format import redacted_text
 from .._protobuf import binary
-from .._protobuf.types import RawMessage
-from .._reflect import writes
 from .._typing import Dynamic, ReadableBuffer
-from .drafts import raw_of
-from .message import NOTHING_KEPT, Message, wrap
-from .sub_builders import Held, count_use
+from .builder_state import FieldEditor, Parent, reset, snapshot
+from .merging import merge, merge_with_zeros, reparsed
+from .message import Message, require_depth
+from .storage import NOTHING_KEPT
 
 if TYPE_CHECKING:
     from .message_types import MessageType
@@ -24,91 +22,94 @@ _new = object.__new__
 class Builder:
     """A mutable draft of a message. Not safe to share between threads."""
 
-    __slots__ = ("__pb__", "__links__", "__weakref__")
+    # `builder_state` explains these.
+    __slots__ = (
+        "__built__",
+        "__editors__",
+        "__key__",
+        "__parent__",
+        "__pb__",
+        "__weakref__",
+    )
 
     __type__: ClassVar[MessageType]
     __pb__: Dynamic
-    __links__: Held
+    __built__: Message | None
+    __editors__: dict[str, FieldEditor] | None
+    __parent__: Parent | None
+    __key__: Any
 
     def __init__(self) -> None:
-        kind = self.__type__
-        self.__pb__ = (kind.draft or kind.blank)()  # type: ignore[assignment]
-        self.__links__ = None
+        self.__pb__ = self.__type__.raw()  # type: ignore[assignment]
+        self.__built__ = self.__editors__ = self.__parent__ = None
 
     def build(self) -> Message:
         """A snapshot. Raises `UninitializedError` if required fields are missing."""
-        kind, data = self.__type__, self.__pb__
-        message = _new(kind.cls)
-        message.__kept__ = NOTHING_KEPT
-        if type(data) is kind.draft:
-            draft = message.__pb__ = type(data)()  # type: ignore[assignment]
-            draft.__dict__ = data.__dict__.copy()
-        else:
-            kind.require_complete(raw := raw_of(self))
-            if type(raw) is not kind.raw:  # A sub-builder of an extern's type.
-                raw = binary.recast(kind.raw, raw)
-            message.__pb__ = raw.__deepcopy__(None)  # type: ignore[assignment]
-            count_use(self)
+        kind = self.__type__
+        if self.__built__ or self.__editors__:
+            message = snapshot(self)
+        else:  # The same, inlined for the commonest case.
+            message = self.__built__ = _new(kind.cls)
+            message.__pb__, message.__kept__ = self.__pb__, NOTHING_KEPT
+        if kind.can_be_incomplete:
+            kind.require_complete(message.__pb__)
         return message
 
     def build_partial(self) -> Message:
         """A snapshot, even if required fields are missing."""
-        message = wrap(self.__type__.cls, raw_of(self).__deepcopy__(None))
-        count_use(self)
-        return message
+        return snapshot(self)
 
     def clear(self) -> Self:
         """Unsets every field and detaches every sub-builder."""
-        raw_of(self).Clear()
-        count_use(self)
+        reset(self, self.__type__.default)
         return self
 
     def clone(self) -> Self:
         """An independent builder with the same contents."""
-        clone = type(self)()
-        raw = binary.recast(self.__type__.raw, raw_of(self))
-        clone.__pb__ = cast(Dynamic, raw.__deepcopy__(None))
+        reset(clone := type(self)(), snapshot(self))
         return clone
 
     def copy_from(self, other: Any, /) -> Self:
         """Replaces the contents with `other`'s and detaches every sub-builder."""
-        source = writes.shallow(_source(self, other))
-        writes.copy_into(raw_of(self.clear()), source)
+        message = _message_of(self, other)
+        reset(self, require_depth(message) if self.__parent__ else message)
         return self
 
     def merge_from(self, other: Any, /) -> Self:
         """Appends lists, replaces map entries, merges messages, skips implicit zeros."""
-        writes.merge_message(raw_of(self), _source(self, other))
+        merge(self, reparsed(_message_of(self, other)))
         return self
 
     def merge_from_bytes(self, data: ReadableBuffer, /) -> Self:
         """Merges the binary format."""
-        writes.merge(raw_of(self), binary.as_bytes(self.__type__.raw, data))
+        merge(self, binary.parse(self.__type__.raw, data))
         return self
 
     def merge_from_text(self, text: str | bytes, /) -> Self:
         """Merges the text format. A zero that is written out counts."""
-        text_format.overlay_text(raw_of(self), text)
+        merge_with_zeros(
+            self, lambda raw, merge: text_format.read_text(raw, text, merge=merge)
+        )
         return self
 
     def merge_from_json(self, text: str | bytes, /) -> Self:
         """Merges JSON. A zero that is written out counts."""
-        json_format.overlay_json(raw_of(self), text)
+        merge_with_zeros(self, lambda raw, _: json_format.read_json(raw, text))
         return self
 
     def is_initialized(self) -> bool:
         """Whether every required field is set, in sub-messages too."""
-        return raw_of(self).IsInitialized()
+        return Message.is_initialized(snapshot(self))
 
     def find_initialization_errors(self) -> list[str]:
         """The paths of missing required fields, such as `a.b[5].c`."""
-        return raw_of(self).FindInitializationErrors()
+        return Message.find_initialization_errors(snapshot(self))
 
     def __repr__(self) -> str:
-        return f"{self.build_partial()!r}.to_builder()"
+        return f"{snapshot(self)!r}.to_builder()"
 
     def __str__(self) -> str:
-        return redacted_text(raw_of(self))
+        return str(snapshot(self))
 
     def __copy__(self) -> Self:
         return Builder.clone(self)
@@ -117,19 +118,19 @@ class Builder:
         return Builder.clone(self)
 
     def __getstate__(self) -> tuple[bytes]:
-        return (binary.readable_bytes(raw_of(self)),)
+        return snapshot(self).__getstate__()
 
     def __setstate__(self, state: tuple[bytes]) -> None:
         Builder.__init__(self)
-        self.merge_from_bytes(state[0])
+        merge(self, binary.parse(self.__type__.raw, state[0]))
 
 
-def _source(builder: Builder, other: object) -> RawMessage:
-    """The data of a message or builder of `builder`'s type, safe to copy from."""
+def _message_of(builder: Builder, other: object) -> Message:
+    """`other` as a message, if it is a message or builder of `builder`'s type."""
     kind = builder.__type__
     if type(other) is kind.cls:
-        return raw_of(other)
+        return other
     if type(other) is kind.builder:
-        return raw_of(other).__deepcopy__(None)
+        return snapshot(other)
     error = mismatch(f"{kind.cls.__qualname__} or its builder", other)
     raise located(kind.descriptor.full_name, error)

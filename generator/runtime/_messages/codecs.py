@@ -1,4 +1,4 @@
-"""The codec of message values, and the choice of a codec for a field."""
+"""What a message field accepts: its own class, and for a well-known type Python's."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -17,8 +17,9 @@ from .._reflect.scalars import STRING, Codec, scalar_codec
 from .._reflect.well_known import ANY
 from .._reflect.writes import Values
 from .builder import Builder
-from .drafts import raw_of
-from .message import NOTHING_KEPT, Message, wrap
+from .builder_state import snapshot
+from .message import Message, require_depth, wrap
+from .storage import NOTHING_KEPT, raw_of
 
 
 def message_class(descriptor: MessageDescriptor) -> type[Message]:
@@ -31,6 +32,8 @@ def as_message(raw: RawMessage) -> Message:
 
 
 class MessageCodec(Codec):
+    """Checks and wraps the values of a field that holds messages."""
+
     def __init__(self, field: Field, target: MessageDescriptor) -> None:
         self.cls = self.exact = message_class(target)
         self.kind = self.cls.__type__
@@ -42,15 +45,39 @@ class MessageCodec(Codec):
         self.draft = self.kind.prepared().draft if is_shared else None
         """The drafts whose values the field's owner may share."""
 
-    def accept(self, value: object) -> writes.Values | RawMessage:
-        if type(value) is self.cls:
-            if type(data := value.__pb__) is self.draft:
-                return data.__dict__
-            return raw_of(value) if self.is_bounded else writes.shallow(raw_of(value))
+    def accept(self, value: object) -> Message:
+        """The message to put in a `Patch`."""
         if type(value) is self.kind.builder:
-            # A copy, since the builder may be part of the one about to change.
-            return writes.shallow(raw_of(value)).__deepcopy__(None)
-        if self.is_any and full_name_of(type(value)) == ANY:  # Another package's.
+            value = snapshot(value)
+        elif type(value) is not self.cls:
+            made = self._convert(value)
+            return self.wrap(
+                writes.make(self.kind.raw, made) if type(made) is dict else made
+            )
+        return value if self.is_bounded else require_depth(value)
+
+    def accept_argument(self, value: object) -> Values | RawMessage:
+        """What the official constructor takes for it."""
+        if type(value) is self.kind.builder:
+            value = snapshot(value)
+        elif type(value) is not self.cls:
+            made = self._convert(value)
+            return (
+                writes.make(self.kind.raw, made)
+                if self.is_entry and type(made) is dict
+                else made
+            )
+        if type(data := value.__pb__) is self.draft:
+            return data.__dict__
+        return raw_of(value) if self.is_bounded else writes.within_depth(raw_of(value))
+
+    def _convert(self, value: object) -> Values | RawMessage:
+        if (
+            self.is_any
+            and not isinstance(value, Message)
+            and full_name_of(type(value)) == ANY
+        ):
+            # An `Any` of another package is stored as it is, like one of ours.
             return binary.recast(self.kind.raw, foreign_message(value))
         if isinstance(value, Message) and value.__type__.type_url == self.kind.type_url:
             ours, theirs = self.cls.__module__, type(value).__module__
@@ -60,17 +87,7 @@ class MessageCodec(Codec):
             )
         if self.conversion is None:
             raise mismatch(f"{self.cls.__qualname__} or its builder", value)
-        stored = self.conversion(value)
-        if self.is_entry and isinstance(stored, dict):
-            return writes.make(self.kind.raw, stored)
-        return stored
-
-    def accept_made(self, value: object) -> writes.Values | RawMessage:
-        """For a builder, which copies at once: a message that is used again is ready."""
-        if type(value) is self.cls and self.is_bounded:
-            data = value.__pb__  # Spares the call where it can.
-            return data if type(data) is self.kind.raw else raw_of(value)
-        return self.accept(value)
+        return self.conversion(value)
 
     def wrap(self, stored: object) -> Message:
         message = object.__new__(self.cls)
@@ -92,8 +109,8 @@ class MessageCodec(Codec):
         return tuple(messages)
 
 
-class BorrowedCodec(MessageCodec):
-    """Of an extern's type, whose class has its data in the extern's pool."""
+class ExternCodec(MessageCodec):
+    """For an extern's type, whose values must be copied into the extern's pool."""
 
     def wrap(self, stored: object) -> Message:
         return wrap(self.cls, cast(RawMessage, stored))
@@ -106,8 +123,8 @@ def codec_for(field: Field) -> Codec:
     """The codec of one value of a field."""
     if not (target := field.message):
         return scalar_codec(field)
-    is_borrowed = message_class(target).DESCRIPTOR is not target
-    return (BorrowedCodec if is_borrowed else MessageCodec)(field, target)
+    is_extern = message_class(target).DESCRIPTOR is not target
+    return (ExternCodec if is_extern else MessageCodec)(field, target)
 
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -152,8 +169,9 @@ def _duration(value: object) -> Values:
 
 
 def _any(value: object) -> Values:
-    if isinstance(value, (Message, Builder)):
-        # Not `build()`, which may move the very builder that is being written to.
+    if isinstance(value, Builder):
+        value = snapshot(value)
+    if isinstance(value, Message):
         kind, raw = value.__type__, raw_of(value)
         if kind.can_be_incomplete:
             kind.require_complete(raw)

@@ -6,8 +6,16 @@ Checks change nothing, so a write that is refused leaves its builder as it was.
 import operator
 import sys
 import warnings
-from collections.abc import ItemsView, Iterator, KeysView, Mapping, Sequence, ValuesView
-from typing import Self
+from collections.abc import (
+    Callable,
+    ItemsView,
+    Iterator,
+    KeysView,
+    Mapping,
+    Sequence,
+    ValuesView,
+)
+from typing import Any, Self
 
 from .._errors import brief, located, mismatch, without_value
 from .._loading import OnDemand
@@ -18,7 +26,7 @@ from .._reflect.registry import REGISTRIES
 from .._reflect.scalars import scalar_codec
 from . import numbers
 from .codecs import MessageCodec, codec_for
-from .message import wrap
+from .storage import Data, Patch, holder_of, stored
 
 _ORDERED = (Sequence, Iterator, KeysView, ValuesView)
 _TEXT = (str, bytes, bytearray, memoryview)
@@ -73,61 +81,73 @@ class MapView(Mapping[object, object]):
         return dict, (self._entries,)
 
 
+_Accept = Callable[[object], object]
+
+
 class Access:
-    """A singular field, and what all fields share."""
+    """Reads and checks a singular field. Lists and maps have subclasses."""
 
     def __init__(self, field: Field) -> None:
         self.field, self.name = field, field.name
         self.slot = field.descriptor.index
-        self.codec = codec = codec_for(field)
-        self._accept = (
-            codec.accept_made if isinstance(codec, MessageCodec) else codec.accept
+        self.slots = (
+            [f.index for f in field.oneof.fields] if field.oneof else [self.slot]
         )
+        """The places in a message's `__kept__` that a write to this field outdates."""
+        self.codec = codec = codec_for(field)
         self.default = codec.kind.default if isinstance(codec, MessageCodec) else None
+        self._accept_argument = getattr(codec, "accept_argument", codec.accept)
 
-    def get(self, raw: RawMessage) -> object:
-        """The public value. It shares memory with `raw`, which must not change."""
+    def get(self, data: Any) -> object:
+        """The value that the field's getter gives."""
+        if type(data) is Patch:
+            if (raw := holder_of(data, self.field)) is None:
+                return self.from_patch(stored(data, self.field))
+            data = raw
+        return self.from_official(data)
+
+    def from_official(self, raw: RawMessage) -> object:
         if self.default and not self.field.has(raw):
             return self.default
         return self.codec.wrap(self.field.get(raw))
 
-    def snapshot(self, raw: RawMessage) -> object:
-        """The public value, safe from later changes to `raw`."""
-        if self.field.message and self.field.has(raw):
-            return self.copied(self.field.get(raw))
-        return self.get(raw)
+    def from_patch(self, value: Any) -> object:
+        return value if self.default else self.codec.wrap(value)
 
-    def copied(self, stored: RawMessage) -> object:
-        """One public value, safe from later changes to where it is stored."""
-        if isinstance(self.codec, MessageCodec):
-            return wrap(self.codec.cls, stored.__deepcopy__(None))
-        return self.codec.wrap(stored)
+    def editable(self, data: Data) -> Any:
+        """The value as a list or a `dict` that a `FieldEditor` may change."""
+        return [self.get(data)]
 
-    def has(self, raw: RawMessage) -> bool:
-        if not self.field.has_presence:
-            raise self.blame(ValueError("the field has no presence; test its value"))
-        return self.field.has(raw)
+    def from_editable(self, items: Any) -> object:
+        return items[0] if self.field.shape == "single" else self.from_patch(items)
 
-    def check(self, value: object) -> object:
-        """What `writes.replace` takes for a value of the whole field."""
+    def check(self, value: object, accept: _Accept | None = None) -> object:
+        """What a `Patch` stores for a value of the whole field."""
         if value is None and self.field.has_presence:
             return None
         try:
-            stored = self.codec.accept(value)
+            checked = (accept or self.codec.accept)(value)
         except (TypeError, ValueError) as error:
             raise self.blame(error) from None
         if self.field.deprecated:
             self.warn_if_deprecated()
-        return stored
+        return checked
 
-    def accept(self, value: object, key: Key | None = None) -> object:
-        """What to store for one value: an element, an entry's, or the field's."""
+    def check_argument(self, value: object) -> object:
+        """What the official constructor takes for a value of the whole field."""
+        return self.check(value, self._accept_argument)
+
+    def accept(
+        self, value: object, key: Key | None = None, accept: _Accept | None = None
+    ) -> object:
+        """What to store for one element, one entry's value, or a singular field's value."""
         try:
-            return self._accept(value)
+            return (accept or self.codec.accept)(value)
         except (TypeError, ValueError) as error:
             raise self.blame(error, key) from None
 
     def blame(self, error: Exception, key: Key | None = None) -> Exception:
+        """The same error, naming the field, and without the value if that is a secret."""
         place = self.field.full_name
         if self.field.redacted:
             return located(place, without_value(error))
@@ -146,42 +166,49 @@ class Access:
 
 
 class ListAccess(Access):
-    def get(self, raw: RawMessage) -> object:
+    """Reads and checks a repeated field."""
+
+    def from_official(self, raw: RawMessage) -> object:
         return self.codec.wrap_all(self.field.get(raw))
 
-    def snapshot(self, raw: RawMessage) -> object:
-        if self.field.message:
-            return tuple(map(self.copied, self.field.get(raw)))
-        return self.get(raw)
+    def from_patch(self, value: Any) -> object:
+        return tuple(value) if self.default else self.codec.wrap_all(value)
 
-    def check(self, value: object) -> object:
-        if type(value) is not list and type(value) is not tuple:
-            checked = self._check_other(value)
+    def editable(self, data: Data) -> Any:
+        # A string that is not UTF-8 must stay the bytes that it is.
+        values: Any = self.get(data) if self.default else stored(data, self.field)[:]
+        return list(values)
+
+    def check(self, value: Any, accept: _Accept | None = None) -> object:
+        if type(value) is list or type(value) is tuple:
+            checked = self._check_sequence(value, accept)
         else:
-            checked = self._checked(value)
+            checked = self._check_other(value, accept)
         if checked and self.field.deprecated:
             self.warn_if_deprecated()
         return checked
 
-    def _check_other(self, value: object) -> Packed | list[object]:
+    def _check_other(self, value: object, accept: _Accept | None) -> object:
         try:
             found = numbers.from_array(self.field, value)
         except ValueError as error:
             raise self.blame(error) from None
         if found is not None:
-            return found if isinstance(found, Packed) else self._checked(found)
+            return found if type(found) is Packed else self._check_sequence(found, accept)  # type: ignore[arg-type]
         if isinstance(value, _TEXT) or not isinstance(value, _ORDERED):
             raise self.blame(mismatch("a list or another sequence", value))
         if self.field.message or self.field.type is Type.BYTES:
             # One by one, since an iterator may yield one builder or buffer many times.
-            return [self.accept(item, index) for index, item in enumerate(value)]
-        return self._checked(list(value))
+            return [self.accept(item, i, accept) for i, item in enumerate(value)]
+        return self._check_sequence(list(value), accept)
 
-    def _checked(self, values: Sequence[object]) -> Packed | list[object]:
+    def _check_sequence(
+        self, values: Sequence[object], accept: _Accept | None
+    ) -> object:
         if len(values) > 32 and (packed := numbers.packed_list(self.field, values)):
             return packed
         checked: list[object] = []
-        accept = self.codec.accept
+        accept = accept or self.codec.accept
         try:
             for item in values:
                 checked.append(accept(item))
@@ -189,11 +216,11 @@ class ListAccess(Access):
             raise self.blame(error, len(checked)) from None
         return checked
 
-    def position(self, raw: RawMessage, index: object, *, or_end: bool = False) -> int:
+    def position(self, size: int, index: object, *, or_end: bool = False) -> int:
         """A checked index. Negative ones count from the end, as in a list."""
         if isinstance(index, bool | type) or not hasattr(index, "__index__"):
             raise self.blame(mismatch("an int index", index))
-        size, number = len(self.field.get(raw)), operator.index(index)
+        number = operator.index(index)
         if not -size <= number < size + or_end:
             text = f"index {brief(number)} is out of range for {size} elements"
             raise self.blame(IndexError(text))
@@ -201,22 +228,35 @@ class ListAccess(Access):
 
 
 class MapAccess(Access):
+    """Reads and checks a map."""
+
     def __init__(self, field: Field, key: Field) -> None:
         super().__init__(field)
         self.keys = scalar_codec(key)
 
-    def get(self, raw: RawMessage) -> object:
+    def from_official(self, raw: RawMessage) -> object:
         key, wrap = self.keys.wrap, self.codec.wrap
         return MapView({key(k): wrap(v) for k, v in self.field.items(raw)})
 
-    def snapshot(self, raw: RawMessage) -> object:
-        key, items = self.keys.wrap, self.field.items(raw)
-        return MapView({key(k): self.copied(v) for k, v in items})
+    def from_patch(self, value: Any) -> object:
+        key, wrap = self.keys.wrap, super().from_patch
+        entries = {key(k): wrap(v) for k, v in value.items()}
+        return MapView({k: entries[k] for k in sorted(entries)})  # type: ignore[type-var]
 
-    def check(self, value: object) -> object:
+    def editable(self, data: Data) -> Any:
+        if (raw := holder_of(data, self.field)) is None:
+            return dict(stored(data, self.field))
+        items = self.field.items(raw)
+        return (
+            {k: self.codec.wrap(v) for k, v in items} if self.default else dict(items)
+        )
+
+    def check(self, value: object, accept: _Accept | None = None) -> object:
         if type(value) is not dict and not isinstance(value, Mapping):
             raise self.blame(mismatch("a mapping", value))
-        checked = {self.check_key(k): self.accept(v, k) for k, v in value.items()}
+        checked = {
+            self.check_key(k): self.accept(v, k, accept) for k, v in value.items()
+        }
         if checked:
             self.warn_if_deprecated()
         return checked

@@ -1,4 +1,4 @@
-"""What links a generated class to its descriptor. Fields are set up on first use."""
+"""`MessageType`, which links a generated class to its descriptor. Fields are set up on first use."""
 
 from collections.abc import Mapping
 from typing import Any, cast
@@ -13,9 +13,16 @@ from .._reflect.secrets import missing_fields
 from .._typing import Dynamic
 from .builder import Builder
 from .codecs import MessageCodec
-from .drafts import Draft, draft_class
 from .field_access import Access, access_of
-from .message import NOTHING_KEPT, Message, wrap
+from .message import Message, wrap
+from .storage import (
+    NOTHING_KEPT,
+    Data,
+    Draft,
+    draft_class,
+    is_surely_complete,
+    official,
+)
 
 Keyword = tuple[type | None, type | None, type | None, int, Access]
 """A field for the constructor's loop: the class of a value that may do without
@@ -23,6 +30,8 @@ Keyword = tuple[type | None, type | None, type | None, int, Access]
 
 
 class MessageType:
+    """All that the support code knows of one message class and its builder."""
+
     def __init__(self, cls: type[Message], descriptor: MessageDescriptor) -> None:
         self.cls = cls
         self.builder: type[Builder] = vars(cls)["Builder"]
@@ -33,6 +42,7 @@ class MessageType:
         NOTHING_KEPT.extend(self.nothing_kept[len(NOTHING_KEPT) :])
         self.fields: Mapping[int, Any] = OnDemand(self._access)
         """The `Access` of a field or extension, by number."""
+        self.by_keyword: Mapping[str, Access] = OnDemand(self._by_keyword)
         # Plain attributes, for speed. Until `prepared`, they choose the slow paths.
         self.can_be_incomplete, self._is_prepared = True, False
         self.draft: type[Draft] | None = None
@@ -73,7 +83,7 @@ class MessageType:
         def finish(message: Message) -> None:
             if members_of(self.descriptor).required:
                 self.require_keywords({})
-            message.__pb__ = cast(Dynamic, self.blank())
+            message.__pb__ = cast(Dynamic, (self.prepared().draft or self.raw)())
             message.__kept__, message.__class__ = NOTHING_KEPT, self.cls
 
         body = {"__slots__": (), "__init__": finish}
@@ -87,10 +97,7 @@ class MessageType:
             self._is_prepared = True
         return self
 
-    def blank(self) -> Draft | RawMessage:
-        return (self.prepared().draft or self.raw)()
-
-    def access(self, keyword: str) -> Access:
+    def _by_keyword(self, keyword: str) -> Access:
         if keyword not in self._numbers:
             raise TypeError(
                 f"{self.descriptor.full_name} has no field {brief(keyword)}"
@@ -100,7 +107,7 @@ class MessageType:
         return access
 
     def keyword(self, keyword: str) -> Keyword:
-        access = self.access(keyword)
+        access = self.by_keyword[keyword]
         field, codec = access.field, access.codec
         exact = codec.exact if field.shape == "single" else None
         inner, draft = None, None
@@ -112,20 +119,25 @@ class MessageType:
         bit = 1 << field.oneof.index if field.oneof else 0
         return self.keywords.setdefault(keyword, (exact, inner, draft, bit, access))
 
-    def refuse_rivals(self, values: Mapping[str, object]) -> None:
+    def require_one_of_each_oneof(self, values: Mapping[str, object]) -> None:
         chosen: dict[str, str] = {}
-        for keyword, value in values.items() if len(values) > 1 else ():
-            oneof = self.access(keyword).field.oneof
-            if oneof and value is not None:
-                if chosen.setdefault(oneof.name, keyword) != keyword:
-                    raise ValueError(
-                        f"{self.descriptor.full_name}: expected one member of oneof "
-                        f"{oneof.name}, got {chosen[oneof.name]} and {keyword}"
-                    )
+        for keyword, value in values.items():
+            oneof = self.by_keyword[keyword].field.oneof
+            if (
+                oneof
+                and value is not None
+                and chosen.setdefault(oneof.name, keyword) != keyword
+            ):
+                raise ValueError(
+                    f"{self.descriptor.full_name}: expected one member of oneof "
+                    f"{oneof.name}, got {chosen[oneof.name]} and {keyword}"
+                )
 
     def construct(self, checked: Mapping[str, object]) -> RawMessage:
         """The official message for a constructor's keywords."""
-        values = {self.access(k).name: v for k, v in checked.items() if v is not None}
+        values = {
+            self.by_keyword[k].name: v for k, v in checked.items() if v is not None
+        }
         raw = writes.make(self.raw, values)
         if self.prepared().can_be_incomplete:
             self.require_keywords(checked)
@@ -142,13 +154,10 @@ class MessageType:
                 + ", ".join(missing)
             )
 
-    def require_complete(self, raw: RawMessage) -> None:
-        if (
-            self.can_be_incomplete
-            and self.prepared().can_be_incomplete
-            and not raw.IsInitialized()
-        ):
-            paths = missing_fields(raw)
+    def require_complete(self, data: Data) -> None:
+        if not (self.can_be_incomplete and self.prepared().can_be_incomplete):
+            return
+        if not is_surely_complete(data) and (paths := missing_fields(official(data))):
             raise UninitializedError(
                 f"{self.descriptor.full_name} is missing required fields: "
                 + listed(paths[:100], len(paths))

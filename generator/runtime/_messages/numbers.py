@@ -34,9 +34,9 @@ def packed_list(field: Field, values: Sequence[object]) -> Packed | None:
     parts = []
     for start in range(0, len(values), CHUNK):
         part = values[start : start + CHUNK]
-        if countOf(map(type, part), usual) < len(part):
-            if not set(map(type, part)) <= {int, usual}:
-                return None
+        is_mixed = countOf(map(type, part), usual) < len(part)
+        if is_mixed and not set(map(type, part)) <= {int, usual}:
+            return None
         try:
             parts.append(struct.Struct(f"={len(part)}{code}").pack(*part))
         except (OverflowError, struct.error):
@@ -66,7 +66,7 @@ def from_array(field: Field, array: Any) -> Packed | list[object] | None:
         return None if isinstance(array, memoryview) else list(array)
     if code in "lL":
         code = ("iI" if view.itemsize == 4 else "qQ")[code == "L"]
-    data = view if view.c_contiguous and view.format == code else view.tobytes()
+    data = view.tobytes()
     is_native = order in "@=" or (order == "<") == (sys.byteorder == "little")
     if not is_native or code == "e" or not len(view):
         return [*struct.unpack(f"{order.strip('@') or '='}{len(view)}{code}", data)]
@@ -74,12 +74,17 @@ def from_array(field: Field, array: Any) -> Packed | list[object] | None:
         return _packed(field, data)
     numbers = memoryview(data).cast("B").cast(code)  # type: ignore[call-overload]
     codec = scalar_codec(field)
-    if isinstance(codec, Integer) and code not in "?fd" and hasattr(array, "min"):
-        if codec.low <= int(array.min()) and int(array.max()) <= codec.high:
-            return Packed(numbers, False)
+    if (
+        isinstance(codec, Integer)
+        and code not in "?fd"
+        and hasattr(array, "min")
+        and codec.low <= int(array.min())
+        and int(array.max()) <= codec.high
+    ):
+        return Packed(numbers, False)
     return [*numbers.tolist()]
 
 
-def _packed(field: Field, data: bytes | memoryview) -> Packed:
+def _packed(field: Field, data: bytes) -> Packed:
     numbers = memoryview(data).cast("B").cast(CODES[field.type])  # type: ignore[call-overload]
     return Packed(numbers, field.type in _FIXED)

@@ -1,26 +1,39 @@
-"""All that generated modules call. A field is named by its number."""
+"""The functions that generated accessors call. A field is named by its number."""
 
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from .._errors import mismatch
-from .._reflect import writes
-from .._reflect.fields import Field, field_of
+from .._protobuf.binary import Packed
+from .._reflect.fields import field_of
 from .._typing import Dynamic
 from .builder import Builder
-from .drafts import raw_of
-from .message import NOTHING_KEPT, Message, kept_extras
-from .message_types import MessageType
-from .sub_builders import is_within, links_of, tie
+from .builder_state import (
+    child_of,
+    editing,
+    editor_of,
+    is_within,
+    reset,
+    snapshot,
+    store,
+)
+from .builder_state import writable as writable  # noqa: PLC0414
+from .merging import merge, reparsed
+from .message import Message, kept_extras
+from .storage import NOTHING_KEPT, data_of, has, stored, which_oneof
 
 B = TypeVar("B", bound=Builder)
 
-_WHOLE = object()
+_WHOLE = object()  # In place of an index or a key.
 
 
-def type_of(m: object) -> MessageType:
-    if not isinstance(m, Message | Builder):
+def message_of(m: object) -> Message:
+    """An argument that must be a message, or a snapshot if it is a builder."""
+    if isinstance(m, Builder):
+        return snapshot(m)
+    if not isinstance(m, Message):
         raise mismatch("a message or builder of this package", m)
-    return m.__type__
+    return m
 
 
 def require_builder(b: B) -> B:
@@ -29,192 +42,238 @@ def require_builder(b: B) -> B:
     return b
 
 
-def read(m: Message | Builder, number: int) -> Dynamic:
-    """A field's value: converted anew, and a snapshot if `m` is a builder."""
-    value: Dynamic = m.__type__.fields[number].snapshot(raw_of(m))
-    return value
+# Reading
 
 
 def read_once(m: Message, number: int) -> Dynamic:
-    """A field's value, which the message keeps for the next read."""
-    kind, kept = m.__type__, m.__kept__
-    access = kind.fields[number]
+    """A message's value of a field, which it keeps for the next read."""
+    kind = m.__type__
+    access, kept = kind.fields[number], m.__kept__
     if kept is NOTHING_KEPT:
         kept = m.__kept__ = kind.nothing_kept.copy()
     value: Dynamic = kept[access.slot]
     if value is None:
-        value = kept[access.slot] = access.get(raw_of(m))
+        value = kept[access.slot] = access.get(data_of(m))
     return value
 
 
-def read_field(m: Message | Builder, number: int) -> Any:
-    """The value of a field or an extension, as its accessor gives it."""
-    if isinstance(m, Builder):
-        return read(m, number)
+def read(m: Message | Builder, number: int) -> Any:
+    """The value of a field or an extension, as its getter gives it."""
     access = m.__type__.fields[number]
-    if not access.field.is_extension:
+    field = access.field
+    if isinstance(m, Builder):
+        if field.shape == "single" and not (field.message and has(m.__pb__, field)):
+            return access.get(m.__pb__)
+        if not m.__built__ or m.__editors__ and field.step in m.__editors__:
+            return editor_of(m, access).read()
+        m = m.__built__
+    if not field.is_extension:
         return read_once(m, number)
     if number not in (kept := kept_extras(m)):
-        kept[number] = access.get(raw_of(m))
+        kept[number] = access.get(data_of(m))
     return kept[number]
 
 
 def read_or_none(m: Message | Builder, number: int) -> Any | None:
-    present = m.__pb__.HasField(m.__type__.fields[number].name)
-    return read_field(m, number) if present else None
+    is_set = m.__pb__.HasField(m.__type__.fields[number].name)
+    return read(m, number) if is_set else None
+
+
+def oneof_member(m: Message | Builder, oneof: str) -> str | None:
+    """The proto name of the member that is set."""
+    data = m.__pb__ if isinstance(m, Builder) else data_of(m)
+    return which_oneof(data, m.__type__.descriptor.oneofs_by_name[oneof])
 
 
 def oneof_case(m: Message | Builder, oneof: str) -> Dynamic:
-    return m.__type__.python_names.get(raw_of(m).WhichOneof(oneof))  # type: ignore[return-value]
+    return m.__type__.python_names.get(oneof_member(m, oneof))  # type: ignore[return-value]
 
 
 def oneof_value(m: Message | Builder, oneof: str) -> Any | None:
-    name, kind = raw_of(m).WhichOneof(oneof), m.__type__
+    name, kind = oneof_member(m, oneof), m.__type__
     if not name:
         return None
-    number = kind.descriptor.fields_by_name[name].number
-    return kind.python_names[name], read_field(m, number)
+    return kind.python_names[name], read(m, kind.descriptor.fields_by_name[name].number)
 
 
-def set_value(b: B, number: int, value: object) -> B:
-    access = b.__type__.fields[number]
-    # Checked before `raw_of(b)`: an iterator may run code that uses `b`.
-    checked = access.check(value)
-    writes.replace(raw_of(b), access.field, checked)
-    return b
+# Writing. Each function checks its arguments before it changes anything.
 
 
-def clear(b: B, name: str) -> B:
-    """Clears a field or a oneof."""
-    raw_of(b).ClearField(name)
-    return b
-
-
-def _writing(b: Builder, number: int) -> Any:
+def _access(b: Builder, number: int) -> Any:
+    """The `Access` of a field that is about to be given a value."""
     access = b.__type__.fields[number]
     if access.field.deprecated:
         access.warn_if_deprecated()
     return access
 
 
+def _position(b: Builder, access: Any, index: object, *, or_end: bool = False) -> int:
+    position: int = access.position(
+        len(editor_of(b, access).items), index, or_end=or_end
+    )
+    return position
+
+
+def set_value(b: B, number: int, value: object) -> B:
+    access = b.__type__.fields[number]
+    store(b, access.field, access.check(value))
+    return b
+
+
+def clear(b: B, name: str) -> B:
+    """Unsets a field or a oneof."""
+    fields = b.__type__.descriptor.fields_by_name
+    if member := name if name in fields else oneof_member(b, name):
+        store(b, field_of(fields[member]), None)
+    return b
+
+
 def merge_value(b: B, number: int, value: object) -> B:
-    access = _writing(b, number)
-    field, checked, raw = access.field, access.accept(value), raw_of(b)
-    if isinstance(checked, dict):
-        checked = writes.make(access.codec.kind.raw, checked)
-    if field.has(raw):
-        writes.merge_message(field.get(raw), checked)
+    access = _access(b, number)
+    message = access.accept(value)
+    if has(b.__pb__, access.field):
+        source = reparsed(message)
+        merge(child_of(b, access, 0), source)
     else:
-        writes.replace(raw, field, checked)
+        store(b, access.field, message)
     return b
 
 
 def add(b: B, number: int, value: object) -> B:
-    access = b.__type__.fields[number]
-    if access.field.deprecated:  # `_writing`, inlined for speed.
-        access.warn_if_deprecated()
+    access = _access(b, number)
     checked = access.accept(value)
-    writes.append(raw_of(b), access.field, checked)
+    editing(b, access).extend([checked])
     return b
 
 
 def add_all(b: B, number: int, values: object) -> B:
     access = b.__type__.fields[number]
     checked = access.check(values)
-    writes.extend(raw_of(b), access.field, checked)
+    if type(checked) is not Packed:
+        editing(b, access).extend(checked)
+    elif editor_of(b, access).items:
+        editing(b, access).extend(checked.numbers.tolist())
+    else:
+        store(b, access.field, checked)
     return b
 
 
-put_all = add_all
-
-
-def set_at(b: B, number: int, index: int, value: object) -> B:
-    access, raw = _writing(b, number), raw_of(b)
-    writes.put(raw, access.field, access.position(raw, index), access.accept(value))
+def set_at(b: B, number: int, index: object, value: object) -> B:
+    access = _access(b, number)
+    position, checked = _position(b, access, index), access.accept(value)
+    editing(b, access).put(position, checked)
     return b
 
 
-def insert(b: B, number: int, index: int, value: object) -> B:
-    access, raw = _writing(b, number), raw_of(b)
-    position = access.position(raw, index, or_end=True)
-    writes.insert(raw, access.field, position, access.accept(value))
+def insert(b: B, number: int, index: object, value: object) -> B:
+    access = _access(b, number)
+    position, checked = _position(b, access, index, or_end=True), access.accept(value)
+    editing(b, access).splice(position, position, [checked])
     return b
 
 
-def remove_at(b: B, number: int, index: int) -> B:
-    access, raw = b.__type__.fields[number], raw_of(b)
-    writes.remove(raw, access.field, access.position(raw, index))
+def remove_at(b: B, number: int, index: object) -> B:
+    access = b.__type__.fields[number]
+    position = _position(b, access, index)
+    editing(b, access).remove(position)
+    return b
+
+
+def remove_if(b: B, number: int, predicate: Callable[[Any], object]) -> B:
+    access = b.__type__.fields[number]
+    if not callable(predicate):
+        raise access.blame(mismatch("a function of an element", predicate))
+    editor = editor_of(b, access)
+    elements: Any = editor.read()
+    wanted = [not predicate(element) for element in elements]
+    if editor_of(b, access) is not editor or len(editor.items) != len(wanted):
+        raise access.blame(RuntimeError("the predicate changed the list"))
+    if not all(wanted):
+        editing(b, access).keep(wanted)
     return b
 
 
 def put(b: B, number: int, key: object, value: object) -> B:
-    access = _writing(b, number)
+    access = _access(b, number)
     key, checked = access.check_key(key), access.accept(value, key)
-    writes.put(raw_of(b), access.field, key, checked)
+    editing(b, access).put(key, checked)
+    return b
+
+
+def put_all(b: B, number: int, mapping: object) -> B:
+    access = b.__type__.fields[number]
+    checked = access.check(mapping)
+    editor = editing(b, access)
+    for key, value in checked.items():
+        editor.put(key, value)
     return b
 
 
 def remove_key(b: B, number: int, key: object) -> B:
     access = b.__type__.fields[number]
-    writes.remove(raw_of(b), access.field, access.check_key(key))
+    key = access.check_key(key)
+    editing(b, access).remove(key)
     return b
 
 
-def sub_builder(b: Builder, number: int, where: object = _WHOLE) -> Dynamic:
-    """Of a singular field, a new element, or the element or entry at `where`."""
-    access, raw = b.__type__.fields[number], raw_of(b)
-    field = access.field
-    if field.deprecated:
-        access.warn_if_deprecated()
-    if (links := links_of(b)).depth >= writes.MAX_NESTING:
-        raise access.blame(ValueError(writes.TOO_NESTED))
-    part = field.get(raw)
+# Sub-builders
+
+
+def sub_builder(b: Builder, number: int, where: object = _WHOLE) -> Any:
+    """That of a singular field, of a new element, or of the element or entry at `where`."""
+    access = _access(b, number)
+    if access.field.key:
+        return child_of(b, access, access.check_key(where))
     if where is not _WHOLE:
-        part = part[
-            access.check_key(where) if field.key else access.position(raw, where)
-        ]
-    elif field.shape == "list":
-        part = part.add()
-    else:
-        part.SetInParent()
-    child: Dynamic = tie(b, links, field, access.codec.kind.builder, part)
-    return child
+        return child_of(b, access, _position(b, access, where))
+    if access.field.shape == "single":
+        return child_of(b, access, 0)
+    editor = editing(b, access)
+    editor.extend([access.default])
+    return editor.child(len(editor.items) - 1)
+
+
+def sub_builders(b: Builder, number: int) -> Any:
+    editor = editor_of(b, _access(b, number))
+    return tuple(map(editor.child, range(len(editor.items))))
 
 
 def edit(b: B, number: int, fn: object, where: object = _WHOLE) -> B:
     access = b.__type__.fields[number]
     if not callable(fn):
         raise access.blame(mismatch("a function that edits a builder", fn))
-    field, before = access.field, _rival_or_absent(b, access, where)
+    undo = _undoing_creation(b, access, where)
     child = sub_builder(b, number, where)
+    before = child.__built__
     try:
         result = fn(child)
         if result is not None and not is_within(result, child):
             wanted = "the function to return None, or the builder that it was given"
             raise access.blame(mismatch(wanted, result))
     except BaseException:
-        if before is not None and field.key:
-            writes.remove(raw_of(b), field, access.check_key(where))
-        elif before is not None:
-            field.clear(raw_of(b))
-            for rival, value in before:
-                writes.replace(raw_of(b), rival, value)
+        if undo:
+            undo()
+        elif before and child.__built__ is not before:
+            reset(child, before)
         raise
     return b
 
 
-def _rival_or_absent(
-    b: Builder, access: Any, where: object
-) -> list[tuple[Field, object]] | None:
-    """`None` if the message to edit exists; else the oneof member that it displaces."""
-    field, raw = access.field, raw_of(b)
-    if field.key:
-        return None if access.check_key(where) in field.get(raw) else []
-    if field.shape == "list" or field.has(raw):
-        return None
-    rivals = map(field_of, field.oneof.fields if field.oneof else ())
-    return [(rival, rival.get(raw)) for rival in rivals if rival.has(raw)]
-
-
 def edit_at(b: B, number: int, where: object, fn: object) -> B:
     return edit(b, number, fn, where)
+
+
+def _undoing_creation(
+    b: Builder, access: Any, where: object
+) -> Callable[[], object] | None:
+    """If the message at `where` is absent, a function that makes it absent again."""
+    field = access.field
+    if field.key and (key := access.check_key(where)) not in editor_of(b, access).items:
+        return lambda: remove_key(b, field.number, key)
+    if field.shape != "single" or has(b.__pb__, field):
+        return None
+    if not (member := field.oneof and which_oneof(b.__pb__, field.oneof)):
+        return lambda: store(b, field, None)
+    other = field_of(b.__type__.descriptor.fields_by_name[member])
+    value = read(b, other.number) if other.message else stored(b.__pb__, other)
+    return lambda: store(b, other, value)

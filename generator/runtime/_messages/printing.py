@@ -1,72 +1,173 @@
-"""Writes a message as the constructor call that makes it."""
+"""`repr` of a message: the constructor call that makes it, shortened if it is long."""
 
 import math
-from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import islice
+from typing import Any
 
 from .._errors import REDACTED, brief, listed
-from .._protobuf.types import RawMessage
-from .._reflect.fields import Field, Type, set_fields
+from .._loading import OnDemand
+from .._protobuf.types import MessageDescriptor
+from .._reflect.fields import Field, Type, map_order
 from .._reflect.registry import class_of, registry_of
 from .._reflect.scalars import scalar_codec, shortest_float
-from .._reflect.secrets import holds_secret
-from .._reflect.walk import Node, children_first, walk
+from .._reflect.secrets import holds_secret, payload_may_be_secret
 from .._reflect.well_known import ANY
+from .storage import (
+    Data,
+    data_of,
+    descriptor_of,
+    official,
+    set_values,
+    source_of,
+)
+
+LIMIT = 10_000
+"""A text that would be longer than this many characters is shortened."""
+_KEPT_ITEMS, _KEPT_CHARACTERS = 3, 60  # At each end of what is shortened.
+_LARGEST_OPENED = 1 << 20  # A larger `Any` is not searched for secrets, but hidden.
 
 
-def constructor_call(raw: RawMessage) -> str:
-    def is_shown(node: Node, field: Field) -> bool:
-        return not (field.is_extension or field.redacted)
+def constructor_call(data: Data) -> str:
+    return whole_call(data) or _write(data, shorten=True) or ""
 
-    calls: dict[tuple[Node | None, Field | None], list[str]] = defaultdict(list)
-    for node in children_first(walk(raw, is_shown, payloads=False)):
-        descriptor, arguments = type(node.raw).DESCRIPTOR, []
-        name = class_of(descriptor).__qualname__
-        hidden = "value" if node.name == ANY and holds_secret(node.raw) else None
-        for field in set_fields(node.raw):
+
+def whole_call(data: Data) -> str | None:
+    """`None` if it is past the limit, which is found out without writing it all."""
+    return _write(data, shorten=False)
+
+
+def shortened(value: str | bytes, spell: Callable[[Any], str] = repr) -> str:
+    """Both ends of a long string or bytes, and how much lies between them."""
+    if (hidden := len(value) - 2 * _KEPT_CHARACTERS) < _KEPT_CHARACTERS:
+        return spell(value)
+    unit = "bytes" if isinstance(value, bytes) else "characters"
+    start, end = spell(value[:_KEPT_CHARACTERS]), spell(value[-_KEPT_CHARACTERS:])
+    return f"{start} <{hidden:,} more {unit}> {end}"
+
+
+def _write(root: Data, *, shorten: bool) -> str | None:
+    """Works through a stack of texts and of messages, since recursion has a limit."""
+    texts, size = [], 0
+    stack: list[Any] = [root]
+    while stack:
+        item = stack.pop()
+        if type(item) is str:
+            texts.append(item)
+            size += len(item)
+            continue
+        if size > LIMIT and not shorten:
+            return None
+        descriptor = descriptor_of(item)
+        parts, separator = [_OPENINGS[descriptor]], ""
+        for field, value in set_values(item):
             if field.is_extension:
                 continue
-            if field.redacted or field.name == hidden:
-                text = REDACTED
+            keyword, spell = _SPELLINGS[field]
+            parts.append(separator + keyword)
+            separator = ", "
+            if field.redacted or field.name == "value" and _hides_payload(item):
+                parts.append(REDACTED)
+            elif field.shape != "single":
+                if len(value) > LIMIT and not shorten:
+                    return None
+                kept = (_KEPT_ITEMS if size < LIMIT else 0) if shorten else LIMIT
+                parts += _collection(
+                    item, field, value, kept, partial(spell, shorten=shorten)
+                )
             else:
-                text = _whole(node.raw, field, calls.pop((node, field), []))
-            arguments.append(
-                f"{registry_of(descriptor).python_name(field.descriptor)}={text}"
-            )
-        calls[node.parent, node.field].append(f"{name}({', '.join(arguments)})")
-    return calls[None, None][0]
+                parts.append(spell(value, shorten))
+        parts.append(")")
+        stack += reversed(parts)
+    return "".join(texts) if shorten or size <= LIMIT else None
 
 
-def outline(raw: RawMessage) -> str:
+def _hides_payload(data: Data) -> bool:
+    if descriptor_of(data).full_name != ANY or not payload_may_be_secret(
+        raw := official(data)
+    ):
+        return False
+    return len(raw.value) > _LARGEST_OPENED or holds_secret(raw)
+
+
+def _collection(
+    owner: Data, field: Field, value: Any, kept: int, spell: Callable[[Any], Any]
+) -> list[Any]:
+    """The parts of a list or a map, with at most `kept` items from each end."""
+    count, entries = len(value), list[list[Any]]()
+    hidden = max(count - 2 * kept, 0)
+    if not field.key:
+        shown: Iterable[Any] = (
+            [*value[:kept], *value[count - kept :]] if hidden else value[:]
+        )
+        entries = [[spell(item)] for item in shown]
+    elif kept:
+        spell_key = _SPELLINGS[field.key][1]
+        pairs = _map_items(owner, field, value, 2 * kept)
+        shown = [*pairs[:kept], *pairs[-kept:]] if hidden else pairs
+        entries = [[f"{spell_key(k, kept < LIMIT)}: ", spell(v)] for k, v in shown]
+    if hidden:
+        entries.insert(
+            kept, [f"<{hidden:,} more {'entries' if field.key else 'items'}>"]
+        )
+    parts = [part for entry in entries for part in (", ", *entry)][1:]
+    return ["{", *parts, "}"] if field.key else ["[", *parts, "]"]
+
+
+def _map_items(
+    owner: Data, field: Field, value: Any, needed: int
+) -> list[tuple[Any, Any]]:
+    """In the order of their keys. A very large map is not sorted, so any few stand for it."""
+    if len(value) > LIMIT:
+        keys = (key for key in value if type(key) is not bytes)
+        return [(key, value[key]) for key in sorted(islice(keys, needed))]
+    if type(value) is dict:
+        return sorted(value.items(), key=lambda pair: map_order(pair[0]))
+    return field.items(source_of(owner))
+
+
+_OPENINGS = OnDemand[MessageDescriptor, str](lambda d: f"{class_of(d).__qualname__}(")
+
+
+@OnDemand
+def _SPELLINGS(field: Field) -> tuple[str, Callable[..., Any]]:
+    """A field's keyword, and a function from one value to its text or, for a message, its data."""
+    keyword = registry_of(field.descriptor).python_name(field.descriptor) + "="
+    if field.message:
+        return keyword, lambda v, shorten: (
+            data_of(v) if hasattr(type(v), "__type__") else v
+        )
+    wrap = scalar_codec(field).wrap
+
+    def text(value: Any, shorten: bool) -> str:
+        if shorten:
+            return shortened(wrap(value))  # type: ignore[arg-type]
+        return repr(wrap(value[: LIMIT + 1]))  # More would only be thrown away.
+
+    def number(value: Any, shorten: bool) -> str:
+        if not math.isfinite(value):
+            return f"float('{value}')"
+        return repr(shortest_float(value) if field.type is Type.FLOAT else value)
+
+    if field.type in (Type.STRING, Type.BYTES):
+        return keyword, text
+    if field.type in (Type.FLOAT, Type.DOUBLE):
+        return keyword, number
+    return keyword, lambda value, shorten: repr(wrap(value))
+
+
+def outline(data: Data) -> str:
     """The start of the call, for an error: a few scalars, and nothing nested."""
-    descriptor, fields = type(raw).DESCRIPTOR, set_fields(raw)
-    name, parts = class_of(descriptor).__qualname__, []
-    for field in fields[:4]:
+    values, parts = set_values(data), []
+    opening = _OPENINGS[descriptor_of(data)]
+    for field, value in values[:4]:
         is_plain = field.shape == "single" and not field.message
         if field.redacted:
             text = REDACTED
         elif is_plain and field.type is not Type.BYTES:  # Bytes may be a payload.
-            text = brief(scalar_codec(field).wrap(field.get(raw)))
+            text = brief(scalar_codec(field).wrap(value))
         else:
             text = "..."
-        parts.append(f"{registry_of(descriptor).python_name(field.descriptor)}={text}")
-    return f"{name}({listed(parts, len(fields))})"
-
-
-def _whole(raw: RawMessage, field: Field, calls: list[str]) -> str:
-    """`calls` are those of the field's messages, if it holds any."""
-    if field.shape == "single":
-        return calls[0] if calls else _scalar(field, field.get(raw))
-    items = field.items(raw)
-    texts = calls or [_scalar(field, item) for _, item in items]
-    if not field.key:
-        return f"[{', '.join(texts)}]"
-    keys = [_scalar(field.key, key) for key, _ in items]
-    return f"{{{', '.join(map(': '.join, zip(keys, texts, strict=True)))}}}"
-
-
-def _scalar(field: Field, stored: object) -> str:
-    if not isinstance(stored, float):
-        return repr(scalar_codec(field).wrap(stored))
-    if not math.isfinite(stored):
-        return f"float('{stored}')"
-    return repr(shortest_float(stored) if field.type is Type.FLOAT else stored)
+        parts.append(_SPELLINGS[field][0] + text)
+    return f"{opening}{listed(parts, len(values))})"

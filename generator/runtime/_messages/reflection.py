@@ -1,5 +1,5 @@
 # mypy: disable-error-code="import-untyped, import-not-found"
-"""Fields and oneofs by name or descriptor."""
+"""Functions that reach fields and oneofs by name or descriptor, and unknown fields."""
 
 from __future__ import annotations
 
@@ -12,20 +12,31 @@ from google.protobuf.descriptor import FieldDescriptor, OneofDescriptor
 
 from .._errors import brief, did_you_mean, mismatch
 from .._protobuf import binary
-from .._protobuf.types import Declaration
+from .._protobuf.types import Declaration, MessageDescriptor
 from .._reflect.fields import Field, field_of
 from .._reflect.walk import walk
 from .._reflect.writes import own_unknown
 from .._typing import ReadableBuffer
 from . import ops
 from .builder import Builder
-from .drafts import raw_of
-from .field_access import access_of
+from .builder_state import editing_official, store
 from .message import Message
 from .numbers import CODES
-from .ops import B, require_builder, type_of
+from .ops import B, message_of, require_builder
+from .storage import (
+    Data,
+    data_of,
+    has,
+    set_values,
+    source_of,
+    stored,
+)
 
 D = TypeVar("D", bound=Declaration)
+
+
+def _descriptor(m: Message | Builder) -> MessageDescriptor:
+    return (m if isinstance(m, Builder) else message_of(m)).__type__.descriptor
 
 
 def _member(m: Message | Builder, key: Any, what: str, by_name: Mapping[str, D]) -> D:
@@ -47,7 +58,7 @@ def _member(m: Message | Builder, key: Any, what: str, by_name: Mapping[str, D])
 
 
 def field_named(m: Message | Builder, f: object) -> Field:
-    return field_of(_member(m, f, "field", ops.type_of(m).descriptor.fields_by_name))
+    return field_of(_member(m, f, "field", _descriptor(m).fields_by_name))
 
 
 def _list_field(b: Builder, f: object) -> int:
@@ -58,26 +69,33 @@ def _list_field(b: Builder, f: object) -> int:
 
 
 def _oneof(m: Message | Builder, o: object) -> str:
-    return _member(m, o, "oneof", ops.type_of(m).descriptor.oneofs_by_name).name
+    return _member(m, o, "oneof", _descriptor(m).oneofs_by_name).name
 
 
 def list_fields(m: Message | Builder) -> list[tuple[FieldDescriptor, Any]]:
     """The fields and extensions that are set, with their values, by number."""
-    ops.type_of(m)
-    # A sub-builder's data may be that of a package which knows more extensions.
-    raw = binary.recast(m.__type__.raw, raw_of(m))
-    fields = [field for field, _ in raw.ListFields()]
-    return [(cast("FieldDescriptor", f), ops.read_field(m, f.number)) for f in fields]
+    fields = [field for field, _ in set_values(data_of(message_of(m)))]
+    return [
+        (cast(FieldDescriptor, f.descriptor), ops.read(m, f.number)) for f in fields
+    ]
 
 
 def get_field(m: Message | Builder, f: str | FieldDescriptor) -> Any:
     """The value that the field's own accessor gives."""
-    return ops.read_field(m, field_named(m, f).number)
+    return ops.read(m, field_named(m, f).number)
 
 
 def has_field(m: Message | Builder, f: str | FieldDescriptor) -> bool:
     """Whether a field is set. Raises `ValueError` if it has no presence."""
-    return access_of(field_named(m, f)).has(raw_of(m))
+    return is_present(data_of(message_of(m)), field_named(m, f))
+
+
+def is_present(data: Data, field: Field) -> bool:
+    if not field.has_presence:
+        raise ValueError(
+            f"{field.full_name}: the field has no presence; test its value"
+        )
+    return has(data, field)
 
 
 def set_field(b: B, f: str | FieldDescriptor, v: object) -> B:
@@ -87,7 +105,7 @@ def set_field(b: B, f: str | FieldDescriptor, v: object) -> B:
 
 def clear_field(b: B, f: str | FieldDescriptor) -> B:
     """Unsets a field."""
-    field_named(ops.require_builder(b), f).clear(raw_of(b))
+    store(b, field_named(ops.require_builder(b), f), None)
     return b
 
 
@@ -103,8 +121,7 @@ def set_repeated_field(b: B, f: str | FieldDescriptor, i: int, v: object) -> B:
 
 def which_oneof(m: Message | Builder, o: str | OneofDescriptor) -> str | None:
     """The proto name of the member that is set, which `get_field` takes."""
-    name = _oneof(m, o)
-    return raw_of(m).WhichOneof(name)
+    return ops.oneof_member(m, _oneof(m, o))
 
 
 def clear_oneof(b: B, o: str | OneofDescriptor) -> B:
@@ -113,7 +130,7 @@ def clear_oneof(b: B, o: str | OneofDescriptor) -> B:
 
 
 def _checked(b: Builder, data: ReadableBuffer) -> bytes:
-    raw_class = type_of(require_builder(b)).raw
+    raw_class = require_builder(b).__type__.raw
     known = binary.parse(raw_class, data).ListFields()
     if known:
         raise ValueError(f"expected unknown fields only, got {known[0][0].full_name}")
@@ -122,37 +139,36 @@ def _checked(b: Builder, data: ReadableBuffer) -> bytes:
 
 def unknown_fields(m: Message | Builder) -> bytes:
     """The fields of `m` that its schema does not declare; not its sub-messages'."""
-    type_of(m)
-    return own_unknown(raw_of(m))
+    return own_unknown(source_of(data_of(message_of(m))))
 
 
 def merge_unknown_fields(b: B, data: ReadableBuffer) -> B:
     """Appends unknown fields. Raises `ValueError` if `data` holds a known one."""
     checked = _checked(b, data)
-    raw_of(b).MergeFromString(checked)
+    with editing_official(b) as raw:
+        raw.MergeFromString(checked)
     return b
 
 
 def set_unknown_fields(b: B, data: ReadableBuffer) -> B:
     """Replaces the unknown fields of `b`; its sub-messages keep theirs."""
-    return put_unknown(b, _checked(b, data))
-
-
-def put_unknown(b: B, checked: bytes) -> B:
-    # upb can only discard at every level, so the lower levels get theirs back.
-    _, *parts = walk(raw_of(b), payloads=False)
-    saved = [(part.raw, own_unknown(part.raw)) for part in parts]
-    discard_unknown_fields(b)
-    for raw, unknown in [*saved, (raw_of(b), checked)]:
-        raw.MergeFromString(unknown)
+    checked = _checked(b, data)
+    with editing_official(b) as raw:
+        # upb can only discard at every level, so the lower levels get theirs back.
+        _, *parts = (node.raw for node in walk(raw, payloads=False))
+        saved = [(part, own_unknown(part)) for part in parts]
+        for part in raw, *parts:
+            part.DiscardUnknownFields()
+        for part, unknown in [*saved, (raw, checked)]:
+            part.MergeFromString(unknown)
     return b
 
 
 def discard_unknown_fields(b: B) -> B:
     """Drops unknown fields, in sub-messages too."""
-    # One call would stop 64 levels down.
-    for part in walk(raw_of(require_builder(b)), payloads=False):
-        part.raw.DiscardUnknownFields()
+    with editing_official(require_builder(b)) as raw:
+        for node in walk(raw, payloads=False):  # One call would stop 64 levels down.
+            node.raw.DiscardUnknownFields()
     return b
 
 
@@ -161,7 +177,7 @@ def to_array(m: Message | Builder, field: str) -> memoryview:
     found = field_named(m, field)
     if found.shape != "list" or found.type not in CODES:
         raise TypeError(f"{found.full_name} is not a repeated field of numbers")
-    numbers, code = found.get(raw_of(m)), CODES[found.type]
+    numbers, code = stored(data_of(message_of(m)), found), CODES[found.type]
     # Newer runtimes copy into a numpy array at once; the others go number by number.
     if sys.modules.get("numpy") and hasattr(numbers, "__array__") and len(numbers):
         data = memoryview(numbers.__array__()).cast("B")

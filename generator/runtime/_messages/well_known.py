@@ -16,8 +16,8 @@ from .._reflect.registry import type_name
 from .._typing import AnyMessage, JsonValue, ListLike
 from .builder import Builder
 from .codecs import EPOCH, conversion_to, full_name_of, python_data
-from .drafts import raw_of
 from .message import M, Message, wrap
+from .storage import raw_of
 
 Payload = typing.TypeVar("Payload", bound=AnyMessage)
 

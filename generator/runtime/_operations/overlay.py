@@ -109,15 +109,12 @@ def _map(
     written: Location | None,
     path: Path,
 ) -> None:
-    try:
-        for key, value in field.items(patch):
-            if field.message:
-                inner = _inside(written, At(key))
-                _message(field.get(base)[key], value, inner, path.at(key))
-            else:
-                writes.put(base, field, key, value)
-    except UnicodeDecodeError:
-        writes.merge_field(base, field, patch)
+    for key, value in field.items(patch):
+        if field.message and type(key) is not bytes:
+            inner = _inside(written, At(key))
+            _message(field.get(base)[key], value, inner, path.at(key))
+        else:
+            writes.put(base, field, key, value)
     for step, entry in written.children.items() if written else ():
         if entry.is_null and isinstance(step, At):
             writes.remove(base, field, step.key)

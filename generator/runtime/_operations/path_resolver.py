@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import Any
 
 from .._errors import (
     REDACTED,
@@ -12,12 +13,22 @@ from .._errors import (
     listed,
     without_value,
 )
-from .._protobuf.binary import canonical
+from .._messages.message import Message
+from .._messages.storage import (
+    Data,
+    data_of,
+    descriptor_of,
+    has,
+    official,
+    source_of,
+    stored,
+)
+from .._protobuf.binary import recast
 from .._protobuf.types import OneofDescriptor, RawMessage
 from .._reflect import writes
 from .._reflect.fields import Field, Key, Type, members_of
 from .._reflect.path import At, Path, PathSyntaxError, Step, Where, with_path
-from .._reflect.registry import open_any, raw_class, repack
+from .._reflect.registry import open_any, raw_class
 from .._reflect.scalars import round_to_float, scalar_codec
 from .._reflect.secrets import declares_secrets
 from .._reflect.well_known import ANY, FREE_FORM, LIST_VALUE, STRUCT, VALUE, WRAPPERS
@@ -35,12 +46,15 @@ class Route:
     exists = True
     """Whether all messages on the way are set."""
 
-    def __init__(self, owner: RawMessage, path: Path) -> None:
+    def __init__(self, owner: Any, path: Path) -> None:
         self.owner = owner
+        """An official message or a `Patch`."""
         self._given = list(path)
         self.steps: list[Step] = []
         self.hops: list[tuple[Field | None, Key | None]] = []
         """From the root to `owner`. A hop without a field opens an `Any`."""
+        self.classes = [type(source_of(owner))]
+        """The official class of the root, and of the message after each hop."""
 
     @property
     def path(self) -> Path:
@@ -55,6 +69,16 @@ class Route:
     def given(self) -> Path:
         """As it was asked for, but fit to print: it knows the fields on the way."""
         return Path(self._given)
+
+    def value(self) -> Any:
+        """The one value that it leads to; of a message, its data. `None` for an absent key."""
+        assert self.field
+        value = stored(self.owner, self.field)
+        if self.key is not None:
+            if self.field.key and self.key not in value:
+                return None
+            value = value[self.key]
+        return data_in_pool(value, self.field)
 
     def follow(self, creating: bool = False) -> None:
         """Raises `ValueError` at the first step that leads nowhere."""
@@ -76,18 +100,22 @@ class Route:
         if field:
             if not field.message:
                 raise ValueError(f"{field.full_name} holds no message to step into")
-            stored = field.get(self.owner)
+            value = stored(self.owner, field)
             if key is None:
-                self.exists &= field.has(self.owner)
-            elif field.key and key not in stored:
-                self.exists, stored = False, raw_class(field.message)()
+                self.exists &= has(self.owner, field)
+            elif field.key and key not in value:
+                self.exists, value = False, raw_class(field.message)()
             else:
-                stored = stored[key]
-            self.hops.append((field, key))
-            self.owner, self.field, self.key = stored, None, None
-        while self.owner.DESCRIPTOR.full_name == ANY:
-            self.owner = _opened(self.owner)
-            self.hops.append((None, None))
+                value = value[key]
+            self._hop(field, key, data_in_pool(value, field))
+            self.field = self.key = None
+        while descriptor_of(self.owner).full_name == ANY:
+            self._hop(None, None, _opened(official(self.owner)))
+
+    def _hop(self, field: Field | None, key: Key | None, target: Data) -> None:
+        self.hops.append((field, key))
+        self.classes.append(type(source_of(target)))
+        self.owner = target
 
     def _take(self, step: Step, creating: bool) -> None:
         if self.oneof:
@@ -106,18 +134,24 @@ class Route:
                 f"{field.full_name} is a {field.shape}; did you mean "
                 f"{field.step}{example}?"
             )
-        if isinstance(step, Where) and field.message:
-            if member := members_of(field.message).by_step.get(step.field):
-                self._given[len(self.steps)] = step._replace(field=member.path_step)
+        inner = members_of(field.message).by_step if field.message else {}
+        if isinstance(step, Where) and step.field in inner:
+            self._given[len(self.steps)] = step._replace(
+                field=inner[step.field].path_step
+            )
         self.field, self.key = field, self._key(field, step, creating)
         self.steps.append(At(self.key))
 
     def _key(self, field: Field, step: At | Where, creating: bool) -> Key:
-        container = field.get(self.owner)
+        container = stored(self.owner, field)
         if isinstance(step, Where):
             if field.key or not field.message:
                 raise ValueError("a selector needs a list of messages")
-            return _selected(container[:], step, self.redacted)
+            return _selected(
+                [data_in_pool(item, field) for item in container[:]],
+                step,
+                self.redacted,
+            )
         key = step.key
         if not field.key:
             if type(key) is not int:
@@ -139,7 +173,7 @@ class Route:
         return key
 
     def _name(self, name: str) -> None:
-        descriptor = type(self.owner).DESCRIPTOR
+        descriptor = descriptor_of(self.owner)
         fields = members_of(descriptor).by_step
         self.field = fields.get(name)
         self.oneof = None if self.field else descriptor.oneofs_by_name.get(name)
@@ -162,20 +196,29 @@ class Route:
 
     def _free_form(self, step: At | Where) -> Field:
         """The field of a `Struct` or `ListValue` that brackets stand for."""
-        descriptor = self.owner.DESCRIPTOR
+        descriptor = descriptor_of(self.owner)
         if descriptor.full_name == VALUE:
             is_key = isinstance(step, At) and isinstance(step.key, str)
             wanted = "struct_value" if is_key else "list_value"
-            if (held := self.owner.WhichOneof("kind")) not in (None, wanted):
+            if (held := official(self.owner).WhichOneof("kind")) not in (None, wanted):
                 raise ValueError(f"the Value holds a {held}, not a {wanted}")
             self.field = members_of(descriptor).by_step[wanted]
             self._descend()
         elif descriptor.full_name not in (STRUCT, LIST_VALUE):
             raise ValueError(f"{descriptor.full_name} is no list or map")
-        return members_of(self.owner.DESCRIPTOR).fields[0]
+        return members_of(descriptor_of(self.owner)).fields[0]
 
 
-def resolve(root: RawMessage, path: Path, *, creating: bool = False) -> Route:
+def data_in_pool(value: Any, field: Field) -> Any:
+    """A stored value, with a `Message` turned into data in the pool of its field."""
+    if not (field.message and isinstance(value, Message)):
+        return value
+    if value.__type__.descriptor is field.message:
+        return data_of(value)
+    return recast(raw_class(field.message), official(data_of(value)))
+
+
+def resolve(root: Data, path: Path, *, creating: bool = False) -> Route:
     """Raises `ValueError` for a step that leads nowhere. `creating` allows new keys."""
     route = Route(root, path)
     try:
@@ -188,7 +231,7 @@ def resolve(root: RawMessage, path: Path, *, creating: bool = False) -> Route:
     return route
 
 
-def printable(root: RawMessage, path: Path) -> Path:
+def printable(root: Data, path: Path) -> Path:
     """A parsed path as `Route.given`, even if it leads nowhere."""
     route = Route(root, path)
     with suppress(ValueError):
@@ -197,7 +240,7 @@ def printable(root: RawMessage, path: Path) -> Path:
 
 
 @contextmanager
-def parsing_paths(root: RawMessage) -> Iterator[None]:
+def parsing_paths(root: Data) -> Iterator[None]:
     """Keeps the error about a malformed path into `root` from quoting a secret."""
     try:
         yield
@@ -206,7 +249,7 @@ def parsing_paths(root: RawMessage) -> Iterator[None]:
         with suppress(ValueError):
             route.follow(creating=True)
         # What follows a list may be a selector with the value of a redacted field.
-        target = route.field.message if route.field else type(root).DESCRIPTOR
+        target = route.field.message if route.field else descriptor_of(root)
         if not (route.given.redacted or target and declares_secrets(target)):
             raise ValueError(str(error)) from None
         expected = 'expected .name, [index], ["key"] or [name="value"]'
@@ -215,26 +258,9 @@ def parsing_paths(root: RawMessage) -> Iterator[None]:
         ) from None
 
 
-def parse_path(root: RawMessage, text: object) -> Path:
+def parse_path(root: Data, text: object) -> Path:
     with parsing_paths(root):
         return Path.parse(text)
-
-
-@contextmanager
-def editing(root: RawMessage, route: Route) -> Iterator[RawMessage]:
-    """The route's owner, live and present. Payloads on the way are put back after."""
-    raw, opened = root, []
-    for field, key in route.hops:
-        if field is None:
-            payload = open_any(raw)
-            opened.append((raw, payload, canonical(payload)))
-            raw = payload
-        else:
-            raw = writes.child(raw, field) if key is None else field.get(raw)[key]
-    yield raw
-    for holder, payload, before in reversed(opened):
-        if canonical(payload) != before:
-            repack(holder, payload)
 
 
 def _opened(raw: RawMessage) -> RawMessage:
@@ -260,11 +286,11 @@ def _nearest(wanted: object, choices: list[object]) -> str:
     return f"; there {verb} {listed(spelled[:8], len(spelled))}" if spelled else ""
 
 
-def _selected(items: list[RawMessage], step: Where, is_secret: bool) -> int:
+def _selected(items: list[Data], step: Where, is_secret: bool) -> int:
     found: list[object] = []
     matches, error = [], None
     for index, item in enumerate(items):
-        is_data = item.DESCRIPTOR.full_name in FREE_FORM
+        is_data = descriptor_of(item).full_name in FREE_FORM
         route = Route(item, Path([At(step.field) if is_data else step.field]))
         try:
             route.follow()
@@ -291,12 +317,11 @@ def _comparable(route: Route, wanted: object) -> tuple[object, object]:
     field = route.field
     if not field or field.shape != "single" and route.key is None:
         raise ValueError("a selector needs a field that holds one scalar")
-    value = field.get(route.owner)
-    value = value if route.key is None else value[route.key]
+    value = official(route.value()) if field.message else route.value()
     if field.message and field.message.full_name == VALUE:
         return getattr(value, value.WhichOneof("kind") or "struct_value"), wanted
     if field.message and field.message.full_name in WRAPPERS:
-        value = value.value if field.has(route.owner) else None
+        value = value.value if has(route.owner, field) else None
         field = members_of(field.message).fields[0]
     if field.message:
         raise ValueError("a selector needs a field that holds one scalar")

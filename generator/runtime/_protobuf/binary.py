@@ -148,11 +148,15 @@ class Packed:
         numbers = self.numbers
         if self.is_fixed and sys.byteorder == "little":
             # The runtime converts a list number by number, and copies bytes at once.
-            head = _varint(number << 3 | 2) + _varint(numbers.nbytes)
-            raw.MergeFromString(head + numbers)
+            raw.MergeFromString(length_prefix(number, numbers.nbytes) + numbers)
         else:
             for start in range(0, len(numbers), CHUNK):
                 container.extend(numbers[start : start + CHUNK].tolist())
+
+
+def length_prefix(number: int, size: int) -> bytes:
+    """What precedes `size` bytes of the field with this number."""
+    return _varint(number << 3 | 2) + _varint(size)
 
 
 def _varint(number: int) -> bytes:

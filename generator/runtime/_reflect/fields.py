@@ -56,7 +56,7 @@ class Field:
         self.deprecated = _protobuf.is_deprecated(descriptor)
         self.oneof = descriptor.containing_oneof
         self.get: Callable[[RawMessage], Any] = (
-            (lambda raw: raw.Extensions[self.within(raw)])
+            (lambda raw: raw.Extensions[self.descriptor])
             if self.is_extension
             else field_reader(self.name)
         )
@@ -87,24 +87,15 @@ class Field:
         index = self.number if self.is_extension else self.descriptor.index
         return self.is_extension, index
 
-    def within(self, raw: RawMessage) -> FieldDescriptor:
-        """Its descriptor for `raw`: a sub-builder's is in the pool of its root."""
-        owner = type(raw).DESCRIPTOR
-        if owner is self.descriptor.containing_type:
-            return self.descriptor
-        if self.is_extension:
-            return owner.file.pool.FindExtensionByName(self.full_name)
-        return owner.fields_by_number[self.number]
-
     def has(self, raw: RawMessage) -> bool:
         """Whether a field with presence is set."""
         if self.is_extension:
-            return bool(raw.HasExtension(self.within(raw)))
+            return bool(raw.HasExtension(self.descriptor))
         return raw.HasField(self.name)
 
     def clear(self, raw: RawMessage) -> None:
         if self.is_extension:
-            raw.ClearExtension(self.within(raw))
+            raw.ClearExtension(self.descriptor)
         else:
             raw.ClearField(self.name)
 
@@ -124,6 +115,11 @@ class Field:
             for e in entries
         ]
         return sorted(items, key=lambda item: as_text(item[0]))
+
+
+def map_order(key: Key) -> tuple[bool, Any]:
+    """Sorts a map's keys, with any that are not UTF-8 last."""
+    return type(key) is bytes, key
 
 
 def as_text(stored: object) -> str:

@@ -1,0 +1,326 @@
+"""How builders share data with messages, and stay linked to their sub-builders.
+
+A builder starts out sharing a message, its `__built__`. The first write gives it a
+`Patch` and drops that message, and does the same to each builder above it. `snapshot`
+makes new messages for just those builders, so it costs what has changed since the last
+one. A new builder writes its scalars straight into an official message of its own.
+"""
+
+import weakref
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import compress
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from .._protobuf.binary import recast
+from .._protobuf.types import RawMessage
+from .._reflect import writes
+from .._reflect.fields import Field
+from .message import Message, wrap
+from .storage import (
+    NOTHING_KEPT,
+    Patch,
+    assign,
+    data_of,
+    has,
+    official,
+    patch_over,
+    which_oneof,
+)
+
+if TYPE_CHECKING:
+    from .builder import Builder
+    from .field_access import Access
+
+_new = object.__new__
+
+
+class Parent(NamedTuple):
+    """Where a sub-builder is attached. The reference is weak, so there is no cycle."""
+
+    builder: "weakref.ref[Builder]"
+    step: str
+    depth: int
+
+
+def snapshot(builder: "Builder") -> Message:
+    """The builder's contents as a message, which later writes do not change."""
+    if built := builder.__built__:
+        return built
+    changed = [builder]
+    for each in changed:  # Not recursion, which has a lower limit than nesting.
+        if editors := each.__editors__:
+            for editor in editors.values():
+                changed += [child for child in editor.changed if not child.__built__]
+    for each in reversed(changed):
+        if editors := each.__editors__:
+            for step, editor in editors.items():
+                if editor.changed or editor.is_edited:
+                    each.__pb__.__dict__[step] = editor.stored()
+        message = each.__built__ = _new(each.__type__.cls)
+        message.__pb__, message.__kept__ = each.__pb__, NOTHING_KEPT
+    return message
+
+
+def writable(builder: "Builder") -> Any:
+    """The builder's own `Patch`. It and the builders above it count as changed now."""
+    data = builder.__pb__
+    if type(data) is Patch and not builder.__built__:
+        return data
+    patch: Any = patch_over(data)
+    builder.__pb__, builder.__built__ = patch, None
+    while (link := builder.__parent__) and (parent := link.builder()):
+        assert parent.__editors__
+        parent.__editors__[link.step].changed.add(builder)
+        if not parent.__built__:
+            break
+        parent.__pb__, parent.__built__ = patch_over(parent.__pb__), None  # type: ignore[assignment]
+        builder = parent
+    return patch
+
+
+def reset(builder: "Builder", message: Message) -> None:
+    """Makes the builder hold `message`, and detaches its sub-builders."""
+    for editor in (builder.__editors__ or {}).values():
+        editor.detach_all()
+    if builder.__parent__:
+        writable(builder)
+    builder.__pb__, builder.__built__, builder.__editors__ = (
+        data_of(message),
+        message,
+        None,
+    )
+
+
+@contextmanager
+def editing_official(
+    builder: "Builder", cls: type[RawMessage] | None = None
+) -> Iterator[RawMessage]:
+    """A copy of the contents as an official message, for changes that a `Patch` cannot hold.
+
+    The block must leave each sub-builder's message where it is. `cls` is the class of
+    the type in another package's pool, which may know more extensions.
+    """
+    raw = official(patch_over(data_of(snapshot(builder))))
+    yield (raw := recast(cls, raw) if cls else raw)
+    pending = [(builder, wrap(builder.__type__.cls, raw))]
+    writable(builder)  # This tells the builders above it.
+    for each, message in pending:
+        each.__pb__, each.__built__ = message.__pb__, message
+        for editor in (each.__editors__ or {}).values():
+            editor.load(message.__pb__)
+            pending += [(child, editor.items[key]) for key, child in editor.attached()]
+
+
+def store(builder: "Builder", field: Field, value: object) -> None:
+    """Gives a whole field a checked value. `None` unsets it."""
+    patch, editors = writable(builder), builder.__editors__
+    if editors:
+        replaced = (
+            which_oneof(patch, field.oneof)
+            if field.oneof and value is not None
+            else None
+        )
+        for step in field.step, replaced:
+            if step in editors:
+                editors.pop(step).detach_all()
+    assign(patch, field, value)
+
+
+def is_within(inner: Any, outer: "Builder") -> bool:
+    """Whether `inner` is the builder `outer`, or one that is attached below it."""
+    while inner is not outer:
+        if not (link := getattr(inner, "__parent__", None)):
+            return False
+        inner = link.builder()
+    return True
+
+
+def editor_of(builder: "Builder", access: "Access") -> "FieldEditor":
+    """The editor of a list, a map or a singular message, which must be set."""
+    editors, step = builder.__editors__, access.field.step
+    if editors and step in editors:
+        return editors[step]
+    if type(builder.__pb__) is not Patch:
+        snapshot(builder)  # It must stop writing into the message that is read here.
+    if editors is None:
+        editors = builder.__editors__ = {}
+    kind = MapEditor if access.field.key else ListEditor
+    editor = editors[step] = kind(builder, access)
+    return editor
+
+
+def editing(builder: "Builder", access: "Access") -> Any:
+    """The editor of a field, which the caller is about to change."""
+    editor = editor_of(builder, access)
+    if not editor.is_edited:
+        writable(builder)
+        editor.is_edited = True
+    editor.public = None
+    return editor
+
+
+def child_of(builder: "Builder", access: "Access", key: Any) -> "Builder":
+    """The live builder at a valid index or key, or of a singular field at 0. It is made present."""
+    field, default = access.field, access.default
+    if field.shape == "single" and not has(builder.__pb__, field):
+        store(builder, field, default)
+    editor = editor_of(builder, access)
+    if field.key and key not in editor.items:
+        editing(builder, access).put(key, default)
+    return editor.child(key)
+
+
+class FieldEditor:
+    """The values of one field of a builder, and the sub-builders of its messages."""
+
+    __slots__ = (
+        "access",
+        "changed",
+        "children",
+        "is_edited",
+        "items",
+        "link",
+        "public",
+    )
+    items: Any
+    """The values, as a `Patch` stores them. That of a changed sub-builder is out of date."""
+    children: Any
+    """The sub-builders, under the same indices or keys. `None` until there is one."""
+
+    def __init__(self, owner: "Builder", access: "Access") -> None:
+        self.access, self.children = access, None
+        depth = owner.__parent__.depth if owner.__parent__ else 1
+        levels = 2 if access.field.key else 1  # A map's entry is a message too.
+        self.link = Parent(weakref.ref(owner), access.field.step, depth + levels)
+        self.load(owner.__pb__)
+
+    def load(self, data: Any) -> None:
+        self.items = self.access.editable(data)
+        self.changed: set[Builder] = set()
+        self.is_edited = False
+        """Whether `items` differs from what the owner's data has."""
+        self.public: object = None
+        """What the field's getter last gave, if that still holds."""
+
+    def read(self) -> object:
+        if self.changed:
+            self._update()
+        if self.public is None:
+            self.public = self.access.from_editable(self.items)
+        return self.public
+
+    def stored(self) -> object:
+        """The field's value for the owner's `Patch`."""
+        self._update()
+        self.is_edited = False
+        if self.access.field.key:
+            return self.items.copy()
+        return self.read() if self.access.field.message else tuple(self.items)
+
+    def _update(self) -> None:
+        for child in self.changed:
+            self.items[self._key_of(child)] = child.__built__ or snapshot(child)
+            self.is_edited, self.public = True, None
+        self.changed.clear()
+
+    def _attach(self, key: Any) -> "Builder":
+        if self.link.depth > writes.MAX_NESTING:
+            raise self.access.blame(ValueError(writes.TOO_NESTED))
+        message = self.items[key]
+        child: Builder = _new(message.__type__.builder)
+        child.__pb__, child.__built__, child.__editors__ = (
+            data_of(message),
+            message,
+            None,
+        )
+        child.__parent__, child.__key__ = self.link, key
+        self.children[key] = child
+        return child
+
+    def _detach(self, child: "Builder | None") -> None:
+        if child:
+            child.__parent__ = None
+            self.changed.discard(child)
+
+    def detach_all(self) -> None:
+        for _, child in self.attached():
+            child.__parent__ = None
+
+    def attached(self) -> list[tuple[Any, "Builder"]]:
+        raise NotImplementedError
+
+    def child(self, key: Any) -> "Builder":
+        raise NotImplementedError
+
+    def _key_of(self, child: "Builder") -> Any:
+        return child.__key__
+
+
+class ListEditor(FieldEditor):
+    """Edits a repeated field, or a singular message as a list of one."""
+
+    __slots__ = ()
+
+    def attached(self) -> list[tuple[Any, "Builder"]]:
+        return [(i, child) for i, child in enumerate(self.children or ()) if child]
+
+    def child(self, key: int) -> "Builder":
+        if self.children is None:
+            self.children = [None] * len(self.items)
+        return self.children[key] or self._attach(key)
+
+    def _key_of(self, child: "Builder") -> Any:
+        index = child.__key__
+        if index >= len(self.children) or self.children[index] is not child:
+            for index, each in self.attached():  # Elements have shifted.
+                each.__key__ = index
+        return child.__key__
+
+    def put(self, index: int, value: object) -> None:
+        self.splice(index, index + 1, [value])
+
+    def remove(self, index: int) -> None:
+        self.splice(index, index + 1, [])
+
+    def splice(self, start: int, stop: int, values: list[object]) -> None:
+        self.items[start:stop] = values
+        if self.children is not None:
+            for child in self.children[start:stop]:
+                self._detach(child)
+            self.children[start:stop] = [None] * len(values)
+
+    def extend(self, values: Iterable[object]) -> None:
+        self.items += values
+        if self.children is not None:
+            self.children += [None] * (len(self.items) - len(self.children))
+
+    def keep(self, wanted: list[bool]) -> None:
+        self.items = list(compress(self.items, wanted))
+        if self.children is not None:
+            for child in compress(self.children, [not each for each in wanted]):
+                self._detach(child)
+            self.children = list(compress(self.children, wanted))
+
+
+class MapEditor(FieldEditor):
+    """Edits a map."""
+
+    __slots__ = ()
+
+    def attached(self) -> list[tuple[Any, "Builder"]]:
+        return list((self.children or {}).items())
+
+    def child(self, key: object) -> "Builder":
+        if self.children is None:
+            self.children = {}
+        return self.children.get(key) or self._attach(key)
+
+    def put(self, key: object, value: object) -> None:
+        self.remove(key)
+        self.items[key] = value
+
+    def remove(self, key: object) -> None:
+        self.items.pop(key, None)
+        if self.children:
+            self._detach(self.children.pop(key, None))
