@@ -16,6 +16,7 @@ from . import (
     growth,
     imports,
     jobs,
+    large,
     memory,
     rules,
     runtime,
@@ -29,6 +30,7 @@ from .workspace import Workspace, pinned_versions
 SECTIONS: dict[str, Callable[[Workspace], Iterator[Table]]] = {
     "runtime": runtime.measure,
     "jobs": jobs.measure,
+    "large": large.measure,
     "bulk": bulk.measure,
     "files": files.measure,
     "edits": edits.measure,

@@ -4,14 +4,17 @@ The official side holds no handles: a sub-builder is modelled by its path, which
 moved or dropped by the contract's rules.
 """
 
+import json
+
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
-    invariant,
+    initialize,
     rule,
     run_state_machine_as_test,
 )
+from kinds_pb import protobuilders as pb
 from kinds_pb.kinds import Colour, Tree
 
 from tests.official import our_wire, wire
@@ -23,6 +26,7 @@ SCALARS = st.sampled_from(
 TREES = st.sampled_from(
     [
         Tree(),
+        Tree.from_text("children {count: 1} children {left {}} children {} numbers: 1"),
         Tree(count=4, numbers=[1], leaf="y"),
         Tree(
             left=Tree(label="l"), children=[Tree(count=1)], named={"a": Tree(count=2)}
@@ -32,6 +36,7 @@ TREES = st.sampled_from(
 )
 SINGLES = st.sampled_from(["left", "right", "branch", "twig"])
 KEYS = st.sampled_from("ab")
+UNKNOWN = b"\xf8\x06\x01"
 PICK = st.integers(0, 50)
 
 
@@ -47,9 +52,13 @@ class Twins(RuleBasedStateMachine):
 
     def __init__(self):
         super().__init__()
-        self.root, self.model = Tree.Builder(), self.official()
+        self.attached, self.detached, self.reads = [], [], []
+
+    @initialize(start=st.none() | TREES)
+    def start(self, start):
+        self.root = Tree.Builder() if start is None else start.to_builder()
+        self.model = self.twin(start or Tree())
         self.attached = [(self.root, ())]
-        self.detached, self.built = [], []
 
     def pick(self, n):
         builder, path = self.attached[n % len(self.attached)]
@@ -201,20 +210,78 @@ class Twins(RuleBasedStateMachine):
         model.CopyFrom(self.twin(tree or Tree()))
         self.remap(path, lambda name, where: None)
 
-    @rule(n=PICK, times=st.sampled_from([1, 9]))
-    def build(self, n, times):
-        builder, model, _ = self.pick(n)
-        self.built += [(builder.build(), wire(model)) for _ in range(times)][-1:]
-        self.built.append((builder.left, wire(model.left)))
+    @rule(n=PICK)
+    def all_element_builders(self, n):
+        builder, _, path = self.pick(n)
+        subs = enumerate(builder.children_builders())
+        self.attached += [(sub, (*path, ("children", i))) for i, sub in subs]
 
-    @invariant()
-    def both_sides_agree_and_nothing_built_has_changed(self):
+    @rule(n=PICK, count=st.integers(-3, 1))
+    def remove_some(self, n, count):
+        builder, model, path = self.pick(n)
+        kept = [i for i, child in enumerate(model.children) if child.count != count]
+        builder.remove_children_if(lambda child: child.count == count)
+        builder.remove_numbers_if(lambda number: number == count)
+        for index in reversed(range(len(model.children))):
+            if index not in kept:
+                del model.children[index]
+        model.numbers[:] = [number for number in model.numbers if number != count]
+
+        def move(name, where):
+            if name != "children":
+                return name, where
+            return (name, kept.index(where)) if where in kept else None
+
+        self.remap(path, move)
+
+    @rule(n=PICK, count=st.integers(0, 2))
+    def set_by_path(self, n, count):
+        _, model, path = self.pick(n)
+        steps = [
+            name if at is None else f"{name}[{json.dumps(at)}]" for name, at in path
+        ]
+        pb.set_path(self.root, ".".join([*steps, "count"]), count)
+        model.count = count
+
+    @rule(n=PICK, add=st.booleans())
+    def change_unknown_fields(self, n, add):
+        builder, model, _ = self.pick(n)
+        if add:
+            pb.merge_unknown_fields(builder, UNKNOWN)
+            model.MergeFromString(UNKNOWN)
+        else:
+            pb.discard_unknown_fields(builder)
+            model.DiscardUnknownFields()
+
+    # Reads are steps of their own, so that changes pile up between them.
+
+    @rule(n=PICK, name=st.sampled_from([*Tree.DESCRIPTOR.fields_by_name]))
+    def read_field(self, n, name):
+        builder, model, _ = self.pick(n)
+        expected = getattr(Tree.from_bytes(wire(model)), name)
+        self.reads.append((getattr(builder, name), expected))
+        assert builder.pick_case == model.WhichOneof("pick")
+        assert builder.has_left() == model.HasField("left")
+
+    @rule(n=PICK, at_once=st.booleans())
+    def build(self, n, at_once):
+        builder, model, _ = self.pick(n)
+        self.reads.append((built := builder.build(), Tree.from_bytes(wire(model))))
+        self.reads.append((built.replace(count=7), self.reads[-1][1].replace(count=7)))
+        assert repr(built) == repr(self.reads[-2][1])
+        assert not at_once or our_wire(built) == wire(model)
+
+    @rule()
+    def write_to_detached(self):
         for builder in self.detached:
             builder.add_numbers(666)
+
+    def teardown(self):
+        self.write_to_detached()
         for builder, path in self.attached:
             assert our_wire(builder) == wire(follow(self.model, path))
-        for message, expected in self.built:
-            assert our_wire(message) == expected
+        for value, expected in self.reads:
+            assert value == expected
 
 
 def test_a_builder_behaves_as_the_official_message(kinds_pb2):
