@@ -41,9 +41,9 @@ def of_message(
             facts["oneof"] = message.oneof_decl[field.oneof_index].name
         if field.options.deprecated:
             facts["deprecated"] = f"{full_name}.{field.name}"
+        if field.name in renamed and (facts or names["get", field.name] != field.name):
+            facts |= {"name": field.name, "renamed": renamed[field.name]}
         if facts:
-            if field.name in renamed:
-                facts |= {"name": field.name, "renamed": renamed[field.name]}
             text = json.dumps(facts, separators=(",", ":"))
             lines.append(f'"{names["get", field.name]}":{text}')
     return "{" + ",\n".join(lines) + "}" if lines else ""

@@ -10,11 +10,13 @@ from functools import partial
 from mypy import errorcodes
 from mypy.nodes import ARG_NAMED, ARG_POS, TypeInfo
 from mypy.plugin import FunctionContext, MethodContext, Plugin
-from mypy.types import Instance, Type, get_proper_type
+from mypy.types import Type
 
 from .. import __version__ as __version__  # mypy drops its cache when this changes.
+from . import path_calls
 from .calls import Argument, Call
 from .facts import MessageFacts, Setter, facts_of
+from .paths import message_class
 
 _Context = FunctionContext | MethodContext
 _Hook = Callable[[_Context], Type]
@@ -23,19 +25,15 @@ _Hook = Callable[[_Context], Type]
 _TAKE_TWO_OF_A_KIND = ("diff", "overlay", "changed_fields", "update_fields")
 
 
-def _require_one_class(function: str, context: _Context) -> Type:
+def _require_one_class(function: str, context: _Context) -> None:
     """By their signatures alone, any two messages would do, as both are a `Message`."""
-    match [get_proper_type(types[0]) for types in context.arg_types[:2] if types]:
-        case [Instance(type=first), Instance(type=second)] if first is not second:
-            if all(_is_message(info) and info.is_final for info in (first, second)):
-                names = f'"{first.name}" and "{second.name}"'
-                text = f'"{function}" takes two messages of one class, not {names}'
-                context.api.fail(text, context.args[1][0], code=errorcodes.ARG_TYPE)
-    return context.default_return_type
-
-
-def _is_message(info: TypeInfo) -> bool:
-    return any(base.name == "Message" for base in info.mro[1:])
+    match [message_class(types[0]) for types in context.arg_types[:2] if types]:
+        case [TypeInfo() as first, TypeInfo() as second] if first is not second:
+            names = f'"{first.name}" and "{second.name}"'
+            if first.name == second.name:
+                names = f'"{first.fullname}" and "{second.fullname}"'
+            text = f'"{function}" takes two messages of one class, not {names}'
+            context.api.fail(text, context.args[1][0], code=errorcodes.ARG_TYPE)
 
 
 class _Checks(Plugin):
@@ -43,8 +41,9 @@ class _Checks(Plugin):
 
     def get_function_hook(self, fullname: str) -> _Hook | None:
         module, _, function = fullname.rpartition(".")
-        if function in _TAKE_TWO_OF_A_KIND and ".protobuilders." in f"{module}.":
-            return partial(_require_one_class, function)
+        is_support = ".protobuilders." in f"{module}."
+        if is_support and function in (*_TAKE_TWO_OF_A_KIND, *path_calls.FUNCTIONS):
+            return partial(self._function, function)
         facts = self._facts(fullname)
         return partial(self._keywords, facts) if facts else None
 
@@ -56,6 +55,13 @@ class _Checks(Plugin):
         if facts and method in facts.setters:
             return partial(self._setter, facts, facts.setters[method])
         return None
+
+    def _function(self, function: str, context: _Context) -> Type:
+        if function in _TAKE_TWO_OF_A_KIND:
+            _require_one_class(function, context)
+        if function in path_calls.FUNCTIONS and isinstance(context, FunctionContext):
+            return path_calls.check_call(function, context, self.leaves_to_run_time)
+        return context.default_return_type
 
     def _facts(self, fullname: str) -> MessageFacts | None:
         symbol = self.lookup_fully_qualified(fullname)

@@ -19,11 +19,15 @@ PROTO_RULE = errorcodes.ErrorCode(
 
 
 class Argument(NamedTuple):
+    """An expression in a call, and its type."""
+
     expression: Expression
     type: Type | None = None  # mypy gives none for the parts of a list or dict
 
 
 class Call:
+    """Reports the certain mistakes in the arguments for one message's fields."""
+
     def __init__(
         self, api: CheckerPluginInterface, facts: MessageFacts, leaves_to_run_time: bool
     ) -> None:
@@ -50,6 +54,10 @@ class Call:
                         argument.expression,
                         code=errorcodes.CALL_ARG,
                     )
+
+    def check_element(self, keyword: str, given: Argument) -> None:
+        if "type" in (facts := self._facts.fields[keyword]):
+            self._parts(self._subject(keyword), facts, [], [given])
 
     def check_setter(self, setter: Setter, given: list[Argument]) -> None:
         facts = self._facts.fields[setter.keyword]

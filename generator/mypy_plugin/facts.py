@@ -34,12 +34,16 @@ class Facts(TypedDict, total=False):
 
 
 class Setter(NamedTuple):
+    """A builder's method: its field, its row of the accessor table, and what it takes."""
+
     keyword: str
     role: str
     takes: tuple[str, ...]
 
 
 class MessageFacts(NamedTuple):
+    """All that a stub's `__checks__` says of one message."""
+
     name: str
     source: str  # the full name of the attribute that held them
     fields: dict[str, Facts]  # by keyword

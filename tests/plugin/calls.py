@@ -93,6 +93,8 @@ TYPES = {
         )
     },
     "pb.overlay(Plain(), Plain())": "",
+    'pb.override(Plain(), {"from": 1})': "",
+    'pb.override(Plain(), {"from": True})': '"Plain.from_" takes a number, not a bool',
     "Plain(from_=True)": '"Plain.from_" takes a number, not a bool',
     "Plain(double=FLAG)": '"Plain.double" takes a number, not a bool',
     "Plain(maybe=FLAG or None)": '"Plain.maybe" takes a number, not a bool',

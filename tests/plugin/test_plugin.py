@@ -11,7 +11,7 @@ from tests.support import write_files
 from tests.typing_checks.cases import module
 from tests.typing_checks.mistakes import MISTAKES
 
-from . import calls, project
+from . import calls, paths, project
 
 CALLS = calls.RULES | calls.TYPES | calls.DEPRECATIONS
 
@@ -26,6 +26,7 @@ def test_plugin(folder, subtests, monkeypatch):
     mistakes, owners = module(MISTAKES)
     files = {
         "calls.py": calls.HEADER + "\n".join(CALLS) + "\n",
+        "paths.py": paths.HEADER + "\n".join(paths.CALLS) + "\n",
         "accepted.py": calls.ACCEPTED,
         "mistakes.py": mistakes,
     }
@@ -49,7 +50,21 @@ def test_plugin(folder, subtests, monkeypatch):
             assert code == (text and _code(call))
             if "type: ignore" not in call:
                 assert _is_wrong_when_run(call, namespace) == bool(text)
+    exec(paths.HEADER, namespace := {})
+    for line, call in enumerate(paths.CALLS, paths.HEADER.count("\n") + 1):
+        with subtests.test(call):
+            text = found.pop(("paths.py", line), "").rpartition(" ")[0]
+            assert text == paths.CALLS[call]
+            assert _raises(call, namespace) == bool(text)
     assert found == {}
+
+
+def _raises(call, namespace):
+    try:
+        eval(call, namespace)
+    except (TypeError, ValueError):
+        return True
+    return False
 
 
 def _code(call):

@@ -17,6 +17,8 @@ message M {
   repeated int64 big = 4;
   repeated uint32 u = 5;
   repeated string s = 6;
+  optional bool flag = 7;
+  optional bytes blob = 8;
   extensions 100;
 }
 extend M { repeated sint32 more = 100; }
@@ -32,6 +34,8 @@ from arrays_pb import M, more, protobuilders
 
 def use(floats: npt.NDArray[np.float32], ints: npt.NDArray[np.int64]) -> None:
     M(f=floats, d=ints, i=ints)
+    M(f=[np.float32(1), np.int8(1)], i=[np.int64(1), 2], flag=np.True_, blob=bytearray())
+    M.Builder().add_i(np.uint8(1)).set_i_at(np.intp(0), 2).set_blob(memoryview(b""))
     M(f=np.zeros(3), big=np.arange(3), d=floats[::2])
     M(f=np.array([1.5], dtype=np.float32), i=np.array([1]))
     M(f=np.linspace(0, 1, 5).astype(np.float32))
@@ -48,7 +52,7 @@ def use(floats: npt.NDArray[np.float32], ints: npt.NDArray[np.int64]) -> None:
     M(f=np.float32(1))  # refused
     M(s=floats)  # refused
     M.Builder().add_f(floats)  # refused
-    M.Builder().add_i(np.int32(1))  # refused
+    M.Builder().add_i(np.float32(1))  # refused
     protobuilders.set_extension(M.Builder(), more, b"ab")  # refused
 """
 

@@ -107,6 +107,37 @@ print(job.to_dict(), [package.name for package in importlib.metadata.distributio
     )
 
 
+# Removes, renames and rewires nodes. The model must be valid and compute the same.
+ONNX_PASS = """
+import numpy, onnx
+from onnx import helper, numpy_helper, reference
+from generated.onnx import ModelProto
+
+nodes, weights = [], []
+for n in range(30):
+    kind = ["Add", "Identity", "LeakyRelu"][n % 3]
+    inputs = [f"t{n}", f"w{n}"][: 1 + (kind == "Add")]
+    options = {"alpha": 0.5} if kind == "LeakyRelu" else {}
+    nodes.append(helper.make_node(kind, inputs, [f"t{n + 1}"], f"n{n}", **options))
+    weights += [numpy_helper.from_array(numpy.full(4, -1, "f"), w) for w in inputs[1:]]
+ends = [[helper.make_tensor_value_info(name, 1, [4])] for name in ("t0", "t30")]
+original = helper.make_model(helper.make_graph(nodes, "g", *ends, weights))
+
+builder = ModelProto.from_pb2(original).to_builder()
+graph = builder.graph_builder()
+sources = {n.output[0]: n.input[0] for n in graph.node if n.op_type == "Identity"}
+graph.remove_node_if(lambda node: node.op_type == "Identity")
+for node in graph.node_builders():
+    node.set_name("opt/" + node.name).set_input([sources.get(i, i) for i in node.input])
+edited = builder.build().to_pb2(onnx.ModelProto)
+
+onnx.checker.check_model(edited, full_check=True)
+x = {"t0": numpy.arange(4, dtype="f")}
+before, after = (reference.ReferenceEvaluator(m).run(None, x)[0] for m in (original, edited))
+print(len(edited.graph.node), edited.graph.node[1].name, (before == after).all())
+"""
+
+
 def test_from_module_onnx(installed, tmp_path):
     installed.succeed("protobuilders", "--from-module", "onnx", cwd=tmp_path)
     program = """
@@ -128,6 +159,8 @@ x = numpy.array([-1, 3], "float32")
 print(onnx.reference.ReferenceEvaluator(model).run(None, {"x": x})[0].tolist())
 """
     assert installed.succeed("python", "-c", program, cwd=tmp_path) == "[0.0, 3.0]\n"
+    edited = installed.succeed("python", "-c", ONNX_PASS, cwd=tmp_path)
+    assert edited == "20 opt/n2 True\n"
 
 
 def test_from_module_googleapis(installed, tmp_path):

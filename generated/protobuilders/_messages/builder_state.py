@@ -12,7 +12,7 @@ import weakref
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import compress
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from .._protobuf.binary import recast
 from .._protobuf.types import RawMessage
@@ -20,6 +20,7 @@ from .._reflect import writes
 from .._reflect.fields import Field
 from .message import Message, wrap
 from .storage import (
+    NOTHING_CLEARED,
     NOTHING_KEPT,
     Patch,
     assign,
@@ -37,12 +38,16 @@ if TYPE_CHECKING:
 _new = object.__new__
 
 
-class Parent(NamedTuple):
-    """Where a sub-builder is attached. The reference is weak, so there is no cycle."""
+class Parent:
+    """The builder and field that a sub-builder is attached to."""
 
-    builder: "weakref.ref[Builder]"
-    step: str
-    depth: int
+    __slots__ = ("builder", "depth", "step")
+
+    def __init__(self, builder: "Builder", field: Field) -> None:
+        self.builder = weakref.ref(builder)  # Weak, so that there is no cycle.
+        self.step = field.step
+        above = builder.__parent__.depth if builder.__parent__ else 1
+        self.depth: int = above + (2 if field.key else 1)  # A map's entry is a level.
 
 
 def snapshot(builder: "Builder") -> Message:
@@ -53,8 +58,10 @@ def snapshot(builder: "Builder") -> Message:
     for each in changed:  # Not recursion, which has a lower limit than nesting.
         if editors := each.__editors__:
             for editor in editors.values():
-                changed += [child for child in editor.changed if not child.__built__]
+                changed += editor.changed
     for each in reversed(changed):
+        if each.__built__:
+            continue
         if editors := each.__editors__:
             for step, editor in editors.items():
                 if editor.changed or editor.is_edited:
@@ -66,14 +73,19 @@ def snapshot(builder: "Builder") -> Message:
 
 def writable(builder: "Builder") -> Any:
     """The builder's own `Patch`. It and the builders above it count as changed now."""
-    data = builder.__pb__
-    if type(data) is Patch and not builder.__built__:
-        return data
-    patch: Any = patch_over(data)
+    patch: Any = builder.__pb__
+    if (
+        type(patch) is not Patch
+    ):  # `patch_over`, inlined: a pass does this for each element.
+        source, patch = patch, _new(Patch)
+        patch.__source__, patch.__cleared__ = source, NOTHING_CLEARED
+    elif builder.__built__:
+        patch = patch_over(patch)
+    else:
+        return patch
     builder.__pb__, builder.__built__ = patch, None
     while (link := builder.__parent__) and (parent := link.builder()):
-        assert parent.__editors__
-        parent.__editors__[link.step].changed.add(builder)
+        parent.__editors__[link.step].changed.add(builder)  # type: ignore[index]
         if not parent.__built__:
             break
         parent.__pb__, parent.__built__ = patch_over(parent.__pb__), None  # type: ignore[assignment]
@@ -154,7 +166,8 @@ def editor_of(builder: "Builder", access: "Access") -> "FieldEditor":
 
 def editing(builder: "Builder", access: "Access") -> Any:
     """The editor of a field, which the caller is about to change."""
-    editor = editor_of(builder, access)
+    editors = builder.__editors__
+    editor = editors and editors.get(access.field.step) or editor_of(builder, access)
     if not editor.is_edited:
         writable(builder)
         editor.is_edited = True
@@ -192,9 +205,7 @@ class FieldEditor:
 
     def __init__(self, owner: "Builder", access: "Access") -> None:
         self.access, self.children = access, None
-        depth = owner.__parent__.depth if owner.__parent__ else 1
-        levels = 2 if access.field.key else 1  # A map's entry is a message too.
-        self.link = Parent(weakref.ref(owner), access.field.step, depth + levels)
+        self.link = Parent(owner, access.field)
         self.load(owner.__pb__)
 
     def load(self, data: Any) -> None:
@@ -214,28 +225,29 @@ class FieldEditor:
 
     def stored(self) -> object:
         """The field's value for the owner's `Patch`."""
-        self._update()
+        if self.changed:
+            self._update()
         self.is_edited = False
         if self.access.field.key:
             return self.items.copy()
         return self.read() if self.access.field.message else tuple(self.items)
 
     def _update(self) -> None:
+        self._renumber()
         for child in self.changed:
-            self.items[self._key_of(child)] = child.__built__ or snapshot(child)
-            self.is_edited, self.public = True, None
+            self.items[child.__key__] = child.__built__ or snapshot(child)
         self.changed.clear()
+        self.is_edited, self.public = True, None
 
-    def _attach(self, key: Any) -> "Builder":
+    def _require_room(self) -> None:
         if self.link.depth > writes.MAX_NESTING:
             raise self.access.blame(ValueError(writes.TOO_NESTED))
+
+    def _attach(self, key: Any) -> "Builder":
         message = self.items[key]
         child: Builder = _new(message.__type__.builder)
-        child.__pb__, child.__built__, child.__editors__ = (
-            data_of(message),
-            message,
-            None,
-        )
+        child.__pb__, child.__built__ = data_of(message), message
+        child.__editors__ = None
         child.__parent__, child.__key__ = self.link, key
         self.children[key] = child
         return child
@@ -255,8 +267,8 @@ class FieldEditor:
     def child(self, key: Any) -> "Builder":
         raise NotImplementedError
 
-    def _key_of(self, child: "Builder") -> Any:
-        return child.__key__
+    def _renumber(self) -> None:
+        """Corrects the `__key__` of each changed sub-builder."""
 
 
 class ListEditor(FieldEditor):
@@ -269,15 +281,17 @@ class ListEditor(FieldEditor):
 
     def child(self, key: int) -> "Builder":
         if self.children is None:
+            self._require_room()
             self.children = [None] * len(self.items)
         return self.children[key] or self._attach(key)
 
-    def _key_of(self, child: "Builder") -> Any:
-        index = child.__key__
-        if index >= len(self.children) or self.children[index] is not child:
-            for index, each in self.attached():  # Elements have shifted.
-                each.__key__ = index
-        return child.__key__
+    def _renumber(self) -> None:
+        children, count = self.children, len(self.children)
+        for child in self.changed:
+            if child.__key__ >= count or children[child.__key__] is not child:
+                for index, each in self.attached():  # Elements have shifted.
+                    each.__key__ = index
+                return
 
     def put(self, index: int, value: object) -> None:
         self.splice(index, index + 1, [value])
@@ -291,6 +305,11 @@ class ListEditor(FieldEditor):
             for child in self.children[start:stop]:
                 self._detach(child)
             self.children[start:stop] = [None] * len(values)
+
+    def append(self, value: object) -> None:
+        self.items.append(value)
+        if self.children is not None:
+            self.children.append(None)
 
     def extend(self, values: Iterable[object]) -> None:
         self.items += values
@@ -315,6 +334,7 @@ class MapEditor(FieldEditor):
 
     def child(self, key: object) -> "Builder":
         if self.children is None:
+            self._require_room()
             self.children = {}
         return self.children.get(key) or self._attach(key)
 

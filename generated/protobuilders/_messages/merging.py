@@ -13,7 +13,7 @@ from .._reflect.fields import set_fields
 from .._reflect.well_known import ANY
 from .builder_state import child_of, editing, editing_official, reset, snapshot, store
 from .message import Message, wrap
-from .storage import data_of, has, raw_of, set_values, source_of
+from .storage import Patch, has, raw_of
 
 if TYPE_CHECKING:
     from .builder import Builder
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 def merge(builder: "Builder", source: RawMessage) -> None:
     """Shares the parts of `source`, which was parsed for this and so is not too deep."""
     kind = builder.__type__
-    is_empty = not builder.__editors__ and _is_empty(snapshot(builder))
+    is_empty = not builder.__editors__ and _is_empty(builder.__pb__)
     if is_empty or kind.descriptor.full_name == ANY and source.type_url:
         reset(builder, wrap(kind.cls, source))
         return
@@ -46,9 +46,8 @@ def merge(builder: "Builder", source: RawMessage) -> None:
             raw.MergeFromString(unknown)
 
 
-def _is_empty(message: Message) -> bool:
-    data = data_of(message)
-    return not (set_values(data) or binary.unknown_in(source_of(data)))
+def _is_empty(data: RawMessage) -> bool:
+    return type(data) is not Patch and data == type(data)()  # type: ignore[comparison-overlap]
 
 
 def reparsed(message: Message) -> RawMessage:

@@ -142,9 +142,11 @@ def merge_value(b: B, number: int, value: object) -> B:
 
 
 def add(b: B, number: int, value: object) -> B:
-    access = _access(b, number)
+    access = b.__type__.fields[number]
+    if access.field.deprecated:  # `_access`, inlined for speed.
+        access.warn_if_deprecated()
     checked = access.accept(value)
-    editing(b, access).extend([checked])
+    editing(b, access).append(checked)
     return b
 
 
@@ -231,7 +233,7 @@ def sub_builder(b: Builder, number: int, where: object = _WHOLE) -> Any:
     if access.field.shape == "single":
         return child_of(b, access, 0)
     editor = editing(b, access)
-    editor.extend([access.default])
+    editor.append(access.default)
     return editor.child(len(editor.items) - 1)
 
 

@@ -102,7 +102,7 @@ def write_at(
         if index < len(route.hops):
             builder = child_of(builder, access, 0 if key is None else key)
         elif action == "append":
-            editing(builder, access).extend([checked])
+            editing(builder, access).append(checked)
         elif key is None:
             store(builder, access.field, checked)
         elif checked is None:

@@ -4,17 +4,16 @@
 
 from collections.abc import Callable, Iterable
 from enum import IntEnum
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from .. import _protobuf
 from .._loading import OnDemand, cached_property
 from .._protobuf import binary
 from .._protobuf.classes import field_reader
 from .._protobuf.types import FieldDescriptor, MessageDescriptor, RawMessage
+from .path import FieldStep
+from .path import Key as Key  # noqa: PLC0414
 from .registry import registry_of
-
-Key: TypeAlias = str | int | bytes
-"""A list's index or a map's key, which is `bytes` only if it is not UTF-8."""
 
 # udpa.annotations.sensitive and xds.annotations.v3.sensitive
 _SENSITIVE = (76569463, 61008053)
@@ -26,12 +25,6 @@ class Type(IntEnum):
     DOUBLE, FLOAT, INT64, UINT64, INT32, FIXED64, FIXED32, BOOL, STRING = range(1, 10)
     GROUP, MESSAGE, BYTES, UINT32, ENUM, SFIXED32, SFIXED64 = range(10, 17)
     SINT32, SINT64 = 17, 18
-
-
-class FieldStep(str):
-    """A field's name in a `Path`, which learns from it what to hide."""
-
-    field: "Field"
 
 
 class Field:
@@ -53,6 +46,10 @@ class Field:
                 self.key = Field(entry.fields_by_name["key"])
         self.type = Type(value.type)
         self.message, self.enum = value.message_type, value.enum_type
+        self.is_attribute = (
+            not (self.message or self.is_extension) and self.shape == "single"
+        )
+        """Whether it is a scalar that a plain assignment sets."""
         self.has_presence = descriptor.has_presence
         self.required = _protobuf.is_required(descriptor)
         self.deprecated = _protobuf.is_deprecated(descriptor)

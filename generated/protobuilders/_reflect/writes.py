@@ -12,7 +12,7 @@ from .._errors import DecodeError
 from .._protobuf import IS_PURE_PYTHON, RawError, binary
 from .._protobuf.binary import Packed
 from .._protobuf.types import RawMessage
-from .fields import Field, Key, Type, members_of, set_fields
+from .fields import Field, Key, Type, has_no_depth_limit, members_of, set_fields
 from .registry import raw_class
 from .walk import walk
 
@@ -31,6 +31,8 @@ def require_nesting(depth: int) -> None:
 
 def within_depth(raw: RawMessage) -> RawMessage:
     """`raw`, if it is not too deep to go into another message."""
+    if not has_no_depth_limit(type(raw).DESCRIPTOR):
+        return raw
     data = raw.SerializePartialToString()
     if len(data) > 2 * MAX_NESTING:  # A level takes two bytes or more.
         try:

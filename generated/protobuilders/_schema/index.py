@@ -99,7 +99,7 @@ MESSAGES: dict[str, list[str]] = {
 
 EXTENDERS: dict[str, list[str]] = {}
 
-SUPPORT = "0.3.0+22cf11f8d1db"
+SUPPORT = "0.3.0+2374a5835bec"
 
 CONFIG_TOOLS = True
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from operator import attrgetter
-from types import FunctionType, MethodType
+from types import FunctionType
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from .._loading import import_for_annotations
@@ -15,6 +15,7 @@ from .._reflect.registry import registry_for
 from .field_access import access_of
 from .message import Message
 from .message_types import MessageType
+from .storage import declare_attributes
 
 
 def bind(
@@ -53,9 +54,10 @@ def bind(
         cls = visit(scope, descriptor)
         make_public(cls.Builder, package)
         cls.DESCRIPTOR = descriptor
+        declare_attributes(descriptor)
         cls.__type__ = cls.Builder.__type__ = MessageType(cls, descriptor)
         # Not on `Message`, where a checker would let any keyword through.
-        cls.replace = Replace(cls.__type__)
+        cls.replace = _replace_method(cls.__type__)
         cls.__signature__ = CONSTRUCTOR
         if descriptor.extensions:
             visit_extensions(vars(cls))
@@ -161,22 +163,22 @@ class _OfConstructor:
 CONSTRUCTOR = _OfConstructor()
 
 
-class Replace:
-    """A copy in which each named field is replaced whole."""
-
-    __name__ = "replace"
+class _OfReplace:
+    """What `inspect.signature` finds behind a class's `replace`."""
 
     def __init__(self, kind: MessageType) -> None:
         self._kind = kind
-        # What tools ask of a function.
-        self.__qualname__, self.__annotations__ = f"{kind.cls.__qualname__}.replace", {}
-
-    def __get__(self, instance: object, owner: object = None) -> object:
-        return self if instance is None else MethodType(self, instance)
-
-    def __call__(self, message: Message, /, **changes: object) -> Message:
-        return message.__replace__(**changes)
 
     @property
     def __signature__(self) -> Signature:
         return _signature(self._kind, is_method=True)
+
+
+def _replace_method(kind: MessageType) -> object:
+    def replace(self, /, **changes):  # type: ignore[no-untyped-def]
+        """A copy in which each named field is replaced whole."""
+        return self.__replace__(**changes)
+
+    replace.__qualname__ = f"{kind.cls.__qualname__}.replace"
+    vars(replace)["__wrapped__"] = _OfReplace(kind)
+    return replace

@@ -68,7 +68,9 @@ class Message:
     @classmethod
     def new_builder(cls, prototype: Any = None) -> Builder:
         """A builder that is empty, or starts as a copy of `prototype`."""
-        builder = cls.__type__.builder()
+        builder = _new(cls.__type__.builder)  # `__init__`, inlined for speed.
+        builder.__pb__ = cls.__type__.raw()  # type: ignore[assignment]
+        builder.__built__ = builder.__editors__ = builder.__parent__ = None
         return builder if prototype is None else builder.copy_from(prototype)
 
     def to_builder(self) -> Builder:

@@ -59,8 +59,7 @@ def _write(root: Data, *, shorten: bool) -> str | None:
             continue
         if size > LIMIT and not shorten:
             return None
-        descriptor = descriptor_of(item)
-        parts, separator = [_OPENINGS[descriptor]], ""
+        parts, separator = [_OPENINGS[descriptor_of(item)]], ""
         for field, value in set_values(item):
             if field.is_extension:
                 continue
@@ -95,7 +94,8 @@ def _collection(
     owner: Data, field: Field, value: Any, kept: int, spell: Callable[[Any], Any]
 ) -> list[Any]:
     """The parts of a list or a map, with at most `kept` items from each end."""
-    count, entries = len(value), list[list[Any]]()
+    count = len(value)
+    entries: list[list[Any]] = []
     hidden = max(count - 2 * kept, 0)
     if not field.key:
         shown: Iterable[Any] = (
@@ -135,9 +135,7 @@ def _SPELLINGS(field: Field) -> tuple[str, Callable[..., Any]]:
     """A field's keyword, and a function from one value to its text or, for a message, its data."""
     keyword = registry_of(field.descriptor).python_name(field.descriptor) + "="
     if field.message:
-        return keyword, lambda v, shorten: (
-            data_of(v) if hasattr(type(v), "__type__") else v
-        )
+        return keyword, _message_data
     wrap = scalar_codec(field).wrap
 
     def text(value: Any, shorten: bool) -> str:
@@ -155,6 +153,11 @@ def _SPELLINGS(field: Field) -> tuple[str, Callable[..., Any]]:
     if field.type in (Type.FLOAT, Type.DOUBLE):
         return keyword, number
     return keyword, lambda value, shorten: repr(wrap(value))
+
+
+def _message_data(value: Any, shorten: bool) -> object:
+    """A patch holds our messages, whose class has no metaclass as the official ones do."""
+    return data_of(value) if type(type(value)) is type else value
 
 
 def outline(data: Data) -> str:

@@ -22,7 +22,6 @@ from .._reflect.fields import (
     Field,
     can_be_incomplete,
     field_of,
-    has_no_depth_limit,
     members_of,
 )
 from .._reflect.well_known import FREE_FORM
@@ -68,10 +67,6 @@ class Patch:
     __source__: RawMessage
     __cleared__: frozenset[str]
 
-    def __getattr__(self, name: str) -> Any:
-        source = self.__source__
-        return getattr(type(source)() if name in self.__cleared__ else source, name)
-
     @property  # A method would be hidden by a field of this name.
     def HasField(self) -> Callable[[str], bool]:
         return lambda name: name in self.__dict__ or (
@@ -79,14 +74,36 @@ class Patch:
         )
 
 
+class _Unchanged:
+    """Reads a scalar that is not in a patch's `__dict__`, which Python tries first."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __get__(self, patch: Patch, owner: object) -> object:
+        if self.name in patch.__cleared__:
+            return getattr(type(patch.__source__)(), self.name)
+        return getattr(patch.__source__, self.name)
+
+
+def declare_attributes(descriptor: MessageDescriptor) -> None:
+    """Lets patches give a type's fields as attributes. `__getattr__` would be slower."""
+    declared = vars(Patch)
+    for name in descriptor.fields_by_name:
+        if name not in declared and name[0].islower():
+            setattr(Patch, name, _Unchanged(name))
+
+
 Data: TypeAlias = RawMessage | Patch
-_NOTHING_CLEARED = frozenset[str]()
+NOTHING_CLEARED = frozenset[str]()
 
 
 def data_of(message: "Message") -> Any:
     """A message's official message or `Patch`."""
     data = message.__pb__
-    return raw_of(message) if isinstance(data, Draft) else data
+    # `isinstance` is slow on an official message, whose class has a metaclass.
+    is_draft = type(type(data)) is type and type(data) is not Patch
+    return raw_of(message) if is_draft else data
 
 
 def raw_of(message: "Message") -> RawMessage:
@@ -112,7 +129,7 @@ def source_of(data: Data) -> RawMessage:
 
 
 def descriptor_of(data: Data) -> MessageDescriptor:
-    return type(source_of(data)).DESCRIPTOR
+    return type(data.__source__ if type(data) is Patch else data).DESCRIPTOR  # type: ignore[union-attr]
 
 
 def holder_of(data: Any, field: Field) -> Any:
@@ -200,7 +217,7 @@ def patch_over(data: Any) -> Patch:
         patch.__source__, patch.__cleared__ = data.__source__, data.__cleared__
         patch.__dict__ = data.__dict__.copy()
     else:
-        patch.__source__, patch.__cleared__ = data, _NOTHING_CLEARED
+        patch.__source__, patch.__cleared__ = data, NOTHING_CLEARED
     return patch
 
 
@@ -229,7 +246,9 @@ def official(data: Data) -> RawMessage:
                 fields[step].clear(target)
         for step, value in patch.__dict__.items():
             field = fields[step]
-            if not field.message:
+            if field.is_attribute and type(value) is not bytes:
+                setattr(target, step, value)
+            elif not field.message:
                 writes.replace(target, field, value)
             elif field.key:
                 _apply_map(target, patch.__source__, field, value, pending)
@@ -248,9 +267,9 @@ def _place(target: RawMessage, old: object, new: "Message", pending: _Pending) -
     """Turns `target`, a copy of `old`, into `new`. It is not copied again if `new` is an edit of it."""
     data: Any = new.__pb__
     if type(data) is Patch and type(source := data.__source__) is type(target):
-        if source is not old:
-            is_bounded = not has_no_depth_limit(type(source).DESCRIPTOR)
-            target.CopyFrom(source if is_bounded else writes.within_depth(source))
+        is_blank = old is None and source is new.__type__.default.__pb__
+        if not (source is old or is_blank):
+            target.CopyFrom(writes.within_depth(source))
         pending.append((target, data))
     elif data is not old:
         writes.copy_into(target, raw_of(new))
@@ -278,7 +297,10 @@ def _apply_list(
             if type(data) is Patch:
                 pending.append((elements[position], data))
         elif following == len(olds):
-            _place(elements.add(), None, message, pending)
+            if type(added := elements.add()) is type(data):
+                added.CopyFrom(data)
+            else:
+                _place(added, None, message, pending)
         else:
             writes.insert(target, field, position, {})
             _place(elements[position], None, message, pending)

@@ -6,6 +6,8 @@ import sys
 from collections.abc import Iterable, MutableSequence
 from typing import Any, Protocol, cast
 
+from google.protobuf.unknown_fields import UnknownFieldSet
+
 from .._errors import DecodeError, located, mismatch
 from .._typing import Readable, Writable
 from . import RawDecodeError
@@ -67,8 +69,6 @@ class UnknownField(Protocol):
 
 def unknown_in(raw: object) -> list[UnknownField]:
     """The unknown fields of a message itself."""
-    from google.protobuf.unknown_fields import UnknownFieldSet
-
     return list(cast(Iterable[UnknownField], UnknownFieldSet(raw)))  # type: ignore[arg-type, unused-ignore]
 
 

@@ -2,10 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from .._errors import REDACTED, brief, mismatch
-from .fields import FieldStep, Key
+
+if TYPE_CHECKING:
+    from .fields import Field
+
+Key: TypeAlias = str | int | bytes
+"""A list's index or a map's key, which is `bytes` only if it is not UTF-8."""
+
+
+class FieldStep(str):
+    """A field's name in a `Path`. It knows its field, so the path can hide secrets."""
+
+    field: "Field"
 
 
 class At(NamedTuple):
