@@ -96,7 +96,7 @@ class Message:
     def __deepcopy__(self, memo: object) -> Self:
         ...
 class Builder:
-    """A mutable draft of a message. Not safe to share between threads."""
+    """A mutable message. It is not safe to share between threads."""
     def __init__(self) -> None:
         ...
     def build(self) -> Message:

@@ -14,10 +14,10 @@ class ListLike(Protocol[T_co]):
 
     def __iter__(self) -> Iterator[T_co]: ...
 
-    # str and bytes take less than `object` here; sets and mappings lack `index`.
+    # This excludes str and bytes, whose `__contains__` does not take every object.
     def __contains__(self, value: object, /) -> bool: ...
 
-    # Not a method: an `Any` parameter would make mypy accept any list literal.
+    # This excludes sets and mappings. As a method, it would let any list literal pass.
     @property
     def index(self) -> object: ...
 
@@ -74,12 +74,12 @@ class AnyMessage(Protocol):
     @property
     def DESCRIPTOR(self) -> object: ...
 
-    # With a method, a message's class does not pass for a message.
+    # Requiring a method stops a message's class from passing as a message.
     def __deepcopy__(self, memo: None, /) -> object: ...
 
 
 if TYPE_CHECKING:
-    from _typeshed import ReadableBuffer as ReadableBuffer
+    from _typeshed import ReadableBuffer as ReadableBuffer  # noqa: PLC0414
 
     _Assignable = Any
 else:
@@ -88,9 +88,9 @@ else:
 
 
 class Dynamic(_Assignable):  # type: ignore[misc, unused-ignore]
-    """For checkers only: a value whose type the schema decides.
+    """A value whose type the schema decides. Only type checkers use this class.
 
-    Each generated accessor declares which, and so needs no cast at run time.
+    It can be assigned to any type, so generated accessors need no cast at run time.
     """
 
     def __getattr__(self, name: str) -> "Dynamic":

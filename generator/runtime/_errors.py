@@ -9,11 +9,10 @@ ROOT = __name__.rsplit(".", 2)[0]
 REDACTED = "<redacted>"
 """Stands for the value of a field that its schema marks as a secret."""
 
-# Classes with a short `repr`, by name so as not to import them; "generic" is numpy's.
-_SMALL = frozenset(
-    "NoneType int float complex range date time timedelta Enum Decimal PurePath UUID "
-    "IPv4Address IPv6Address generic".split()
-)
+# Classes whose `repr` is short. They are listed by name to avoid importing them.
+_SMALL = {"NoneType", "int", "float", "complex", "range", "Enum", "Decimal", "UUID"}
+_SMALL |= {"date", "time", "timedelta", "PurePath", "IPv4Address", "IPv6Address"}
+_SMALL |= {"generic"}  # The base class of numpy's scalars.
 
 
 class DecodeError(ValueError):
@@ -45,7 +44,7 @@ def brief(value: object, levels: int = 2) -> str:
 
 
 def listed(texts: Sequence[str], total: int) -> str:
-    """The first few of a `total`."""
+    """Joins `texts`, and adds an ellipsis if they are fewer than `total`."""
     return ", ".join([*texts, "..."] if total > len(texts) else texts)
 
 
@@ -65,8 +64,8 @@ def describe(value: object) -> str:
     if isinstance(value, type):
         return f"the class {value.__qualname__}{_other_package(value)}"
     name, text = type(value).__qualname__, brief(value)
-    is_told = value is None or name in text
-    return (text if is_told else f"{name} {text}") + _other_package(type(value))
+    names_type = value is None or name in text
+    return (text if names_type else f"{name} {text}") + _other_package(type(value))
 
 
 def mismatch(expected: str, value: object) -> TypeError:
@@ -85,12 +84,12 @@ def located(place: str, error: Exception) -> Exception:
 
 
 def _cause(error: Exception) -> str:
-    """Its text without the places that `located` has put before it."""
+    """The error's text without the prefixes that `located` has added."""
     return str(vars(error).get("_cause", error))
 
 
 def without_value(error: Exception) -> Exception:
-    """The same error, without what it says that it got, or places, which hold keys."""
+    """The same error with its value redacted. Its prefixes go too: they hold map keys."""
     text, got, _ = _cause(error).partition(", got ")
     return type(error)(text + got + REDACTED * bool(got))
 

@@ -1,4 +1,4 @@
-"""Work that is done on first use, safely beside threads and `os.fork`."""
+"""Lazy imports and caches that are safe with threads and with `os.fork`."""
 
 import builtins
 import functools
@@ -20,7 +20,7 @@ _loaders: list[int] = []
 
 @contextmanager
 def loading() -> Iterator[None]:
-    """Makes a fork wait, since its child would inherit locks that nobody releases."""
+    """Delays any fork until the block ends, or the child would inherit a held lock."""
     with _changed:
         _loaders.append(threading.get_ident())
     try:
@@ -51,7 +51,7 @@ def import_module(name: str) -> ModuleType:
 
 @contextmanager
 def needed(feature: str, package: str) -> Iterator[None]:
-    """Goes around the import of a library that only one feature uses."""
+    """Wraps the import of an optional library, to say what to install if it fails."""
     try:
         with loading():
             yield
@@ -79,7 +79,7 @@ def import_for_annotations(namespace: dict[str, Any], names: dict[str, str]) -> 
 
 
 class OnDemand(dict[K, V]):
-    """A cache that reads as fast as a `dict`. Threads that race get one value."""
+    """A `dict` that computes a missing value. Racing threads all get the same one."""
 
     def __init__(self, make: Callable[[K], V]) -> None:
         self.make = make
@@ -89,11 +89,11 @@ class OnDemand(dict[K, V]):
 
 
 if TYPE_CHECKING:
-    from functools import cached_property as cached_property
+    from functools import cached_property as cached_property  # noqa: PLC0414
 else:
 
     class cached_property(functools.cached_property):
-        """Without the lock that it holds in Python 3.11."""
+        """The standard one without its lock of Python 3.11, which a fork can copy."""
 
         def __get__(self, instance, owner=None):
             if instance is None:
@@ -118,9 +118,7 @@ def lazy_exports(
         if name in left_out:
             # `from ... import` would replace an `AttributeError` with its own text.
             is_import = sys._getframe(1).f_code.co_name == "_handle_fromlist"
-            text = (
-                f"{package} has no {name}, as it was generated with --no-config-tools"
-            )
+            text = f"{package} has no {name}: it was generated with --no-config-tools"
             raise (ImportError if is_import else AttributeError)(text)
         if name not in homes:
             raise AttributeError(f"module {package!r} has no attribute {name!r}")

@@ -22,7 +22,7 @@ _new = object.__new__
 
 
 class Builder:
-    """A mutable draft of a message. Not safe to share between threads."""
+    """A mutable message. It is not safe to share between threads."""
 
     # `builder_state` explains these.
     __slots__ = (

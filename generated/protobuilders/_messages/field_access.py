@@ -92,9 +92,8 @@ class Access:
     def __init__(self, field: Field) -> None:
         self.field, self.name = field, field.name
         self.slot = field.descriptor.index
-        self.slots = (
-            [f.index for f in field.oneof.fields] if field.oneof else [self.slot]
-        )
+        members = field.oneof.fields if field.oneof else [field.descriptor]
+        self.slots = [member.index for member in members]
         """The places in a message's `__kept__` that a write to this field outdates."""
         self.codec = codec = codec_for(field)
         self.default = codec.kind.default if isinstance(codec, MessageCodec) else None
@@ -248,10 +247,9 @@ class MapAccess(Access):
     def editable(self, data: Data) -> Any:
         if (raw := holder_of(data, self.field)) is None:
             return dict(stored(data, self.field))
-        items = self.field.items(raw)
-        return (
-            {k: self.codec.wrap(v) for k, v in items} if self.default else dict(items)
-        )
+        if self.default:
+            return {k: self.codec.wrap(v) for k, v in self.field.items(raw)}
+        return dict(self.field.items(raw))
 
     def check(self, value: object, accept: _Accept | None = None) -> object:
         if type(value) is not dict and not isinstance(value, Mapping):

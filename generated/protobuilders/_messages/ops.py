@@ -110,10 +110,8 @@ def _access(b: Builder, number: int) -> Any:
 
 
 def _position(b: Builder, access: Any, index: object, *, or_end: bool = False) -> int:
-    position: int = access.position(
-        len(editor_of(b, access).items), index, or_end=or_end
-    )
-    return position
+    size = len(editor_of(b, access).items)
+    return int(access.position(size, index, or_end=or_end))
 
 
 def set_value(b: B, number: int, value: object) -> B:
@@ -224,7 +222,7 @@ def remove_key(b: B, number: int, key: object) -> B:
 
 
 def sub_builder(b: Builder, number: int, where: object = _WHOLE) -> Any:
-    """That of a singular field, of a new element, or of the element or entry at `where`."""
+    """The builder of a singular field, of a new element, or of the value at `where`."""
     access = _access(b, number)
     if access.field.key:
         return child_of(b, access, access.check_key(where))

@@ -3,7 +3,7 @@
 """`repr` of a message: the constructor call that makes it, shortened if it is long."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -16,14 +16,7 @@ from .._reflect.registry import class_of, registry_of
 from .._reflect.scalars import scalar_codec, shortest_float
 from .._reflect.secrets import holds_secret, payload_may_be_secret
 from .._reflect.well_known import ANY
-from .storage import (
-    Data,
-    data_of,
-    descriptor_of,
-    official,
-    set_values,
-    source_of,
-)
+from .storage import Data, data_of, descriptor_of, official, set_values, source_of
 
 LIMIT = 10_000
 """A text that would be longer than this many characters is shortened."""
@@ -36,7 +29,7 @@ def constructor_call(data: Data) -> str:
 
 
 def whole_call(data: Data) -> str | None:
-    """`None` if it is past the limit, which is found out without writing it all."""
+    """The unshortened call, or `None` as soon as it passes the limit."""
     return _write(data, shorten=False)
 
 
@@ -74,9 +67,8 @@ def _write(root: Data, *, shorten: bool) -> str | None:
                 if len(value) > LIMIT and not shorten:
                     return None
                 kept = (_KEPT_ITEMS if size < LIMIT else 0) if shorten else LIMIT
-                parts += _collection(
-                    item, field, value, kept, partial(spell, shorten=shorten)
-                )
+                spell_one = partial(spell, shorten=shorten)
+                parts += _collection(item, field, value, kept, spell_one)
             else:
                 parts.append(spell(value, shorten))
         parts.append(")")
@@ -85,9 +77,8 @@ def _write(root: Data, *, shorten: bool) -> str | None:
 
 
 def _hides_payload(data: Data) -> bool:
-    if descriptor_of(data).full_name != ANY or not payload_may_be_secret(
-        raw := official(data)
-    ):
+    is_any = descriptor_of(data).full_name == ANY
+    if not (is_any and payload_may_be_secret(raw := official(data))):
         return False
     return len(raw.value) > _LARGEST_OPENED or holds_secret(raw)
 
@@ -100,9 +91,7 @@ def _collection(
     entries: list[list[Any]] = []
     hidden = max(count - 2 * kept, 0)
     if not field.key:
-        shown: Iterable[Any] = (
-            [*value[:kept], *value[count - kept :]] if hidden else value[:]
-        )
+        shown = [*value[:kept], *value[count - kept :]] if hidden else value[:]
         entries = [[spell(item)] for item in shown]
     elif kept:
         spell_key = _SPELLINGS[field.key][1]
@@ -110,9 +99,8 @@ def _collection(
         shown = [*pairs[:kept], *pairs[-kept:]] if hidden else pairs
         entries = [[f"{spell_key(k, kept < LIMIT)}: ", spell(v)] for k, v in shown]
     if hidden:
-        entries.insert(
-            kept, [f"<{hidden:,} more {'entries' if field.key else 'items'}>"]
-        )
+        unit = "entries" if field.key else "items"
+        entries.insert(kept, [f"<{hidden:,} more {unit}>"])
     parts = [part for entry in entries for part in (", ", *entry)][1:]
     return ["{", *parts, "}"] if field.key else ["[", *parts, "]"]
 
@@ -120,7 +108,7 @@ def _collection(
 def _map_items(
     owner: Data, field: Field, value: Any, needed: int
 ) -> list[tuple[Any, Any]]:
-    """In the order of their keys. A very large map is not sorted, so any few stand for it."""
+    """A map's items by key. To save sorting a very large map, any `needed` of them."""
     if len(value) > LIMIT:
         keys = (key for key in value if type(key) is not bytes)
         return [(key, value[key]) for key in sorted(islice(keys, needed))]
@@ -140,12 +128,12 @@ def _SPELLINGS(field: Field) -> tuple[str, Callable[..., Any]]:
         return keyword, _message_data
     wrap = scalar_codec(field).wrap
 
-    def text(value: Any, shorten: bool) -> str:
+    def text(value: str | bytes, shorten: bool) -> str:
         if shorten:
             return shortened(wrap(value))  # type: ignore[arg-type]
         return repr(wrap(value[: LIMIT + 1]))  # More would only be thrown away.
 
-    def number(value: Any, shorten: bool) -> str:
+    def number(value: float, shorten: bool) -> str:
         if not math.isfinite(value):
             return f"float('{value}')"
         return repr(shortest_float(value) if field.type is Type.FLOAT else value)
@@ -158,7 +146,7 @@ def _SPELLINGS(field: Field) -> tuple[str, Callable[..., Any]]:
 
 
 def _message_data(value: Any, shorten: bool) -> object:
-    """A patch holds our messages, whose class has no metaclass as the official ones do."""
+    """The data of an official message, or of one of ours, which has no metaclass."""
     return data_of(value) if type(type(value)) is type else value
 
 

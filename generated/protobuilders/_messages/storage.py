@@ -20,12 +20,7 @@ from .._protobuf.binary import Packed
 from .._protobuf.classes import MEMBERS
 from .._protobuf.types import MessageDescriptor, OneofDescriptor, RawMessage
 from .._reflect import writes
-from .._reflect.fields import (
-    Field,
-    can_be_incomplete,
-    field_of,
-    members_of,
-)
+from .._reflect.fields import Field, can_be_incomplete, field_of, members_of
 from .._reflect.well_known import FREE_FORM
 
 if TYPE_CHECKING:
@@ -37,14 +32,14 @@ NOTHING_KEPT: list[Any] = [None]
 
 # A tuple only for speed: an `object` would first get a `__dict__` of its own.
 class Draft(tuple[()]):
-    """Its `__dict__` has keywords for the official constructor, and its class the defaults."""
+    """A constructor's checked arguments, in `__dict__`. A subclass holds the defaults."""
 
     def HasField(self, name: str) -> bool:
         return name in self.__dict__
 
 
 def draft_class(cls: type[RawMessage]) -> type[Draft] | None:
-    """`None` for a type whose official message must be made at once."""
+    """A type's subclass of `Draft`; `None` if its official message must be made at once."""
     descriptor, empty = cls.DESCRIPTOR, cls()
     if (
         can_be_incomplete(descriptor)  # Only the official message can tell if it is.
@@ -174,9 +169,8 @@ def set_values(data: Data) -> list[tuple[Field, Any]]:
     if type(data) is not Patch:
         return found
     found = [pair for pair in found if holder_of(data, pair[0]) is data.__source__]
-    for field in map(
-        members_of(descriptor_of(data)).by_step.__getitem__, data.__dict__
-    ):
+    fields = members_of(descriptor_of(data)).by_step
+    for field in (fields[step] for step in data.__dict__):
         value = stored(data, field)
         if field.has_presence or value or repr(value) == "-0.0":
             found.append((field, value))
@@ -188,16 +182,14 @@ def new_messages(patches: Iterable[Patch]) -> Iterator[Data]:
     for patch in patches:
         fields = members_of(descriptor_of(patch)).by_step
         for step, value in patch.__dict__.items():
-            if (field := fields[step]).message:
-                is_single = field.shape == "single"
-                messages = (
-                    [value] if is_single else value.values() if field.key else value
-                )
-                yield from map(data_of, messages)
+            if (field := fields[step]).message and field.shape == "single":
+                yield data_of(value)
+            elif field.message:
+                yield from map(data_of, value.values() if field.key else value)
 
 
 def is_surely_complete(data: Data) -> bool:
-    """Whether no required field is missing. If not, only the official message can tell."""
+    """True if no required field is missing. False may be wrong for a patch."""
     pending = [data]
     for each in pending:
         if not source_of(each).IsInitialized():
@@ -266,7 +258,7 @@ _Pending: TypeAlias = list[tuple[RawMessage, Patch]]
 
 
 def _place(target: RawMessage, old: object, new: "Message", pending: _Pending) -> None:
-    """Turns `target`, a copy of `old`, into `new`. It is not copied again if `new` is an edit of it."""
+    """Turns `target`, a copy of `old`, into `new`. An edit of `old` needs no new copy."""
     data: Any = new.__pb__
     if type(data) is Patch and type(source := data.__source__) is type(target):
         is_blank = old is None and source is new.__type__.default.__pb__
@@ -289,9 +281,8 @@ def _apply_list(
     following = 0  # The first old element that is neither kept nor removed yet.
     for position, message in enumerate(new):
         data: Any = message.__pb__
-        index = old_indices.get(
-            id(data.__source__ if type(data) is Patch else data), -1
-        )
+        origin = data.__source__ if type(data) is Patch else data
+        index = old_indices.get(id(origin), -1)
         if index >= following:
             if index > following:
                 del elements[position : position + index - following]
@@ -317,9 +308,7 @@ def _apply_map(
     pending: _Pending,
 ) -> None:
     olds = dict(field.items(source))
-    if bytes in map(
-        type, [*olds, *new]
-    ):  # A key that is not UTF-8 cannot be looked up.
+    if bytes in map(type, [*olds, *new]):  # upb cannot look up a key that is not UTF-8.
         writes.replace(target, field, {key: raw_of(each) for key, each in new.items()})
         return
     entries = field.get(target)

@@ -46,7 +46,7 @@ def readable_bytes(raw: RawMessage) -> bytes:
 
 
 def recast(cls: type[RawMessage], raw: RawMessage) -> RawMessage:
-    """`raw` if it is a `cls`, or else a copy: each pool has its own class of a type."""
+    """`raw` as a `cls`. It is copied if it has another pool's class of the same type."""
     return raw if type(raw) is cls else parse(cls, raw.SerializePartialToString())
 
 
@@ -58,18 +58,20 @@ def as_bytes(cls: type[RawMessage], data: Any) -> bytes:
 
 
 def canonical(raw: RawMessage) -> bytes:
-    """Bytes that are the same for the same fields, whatever their history."""
+    """The deterministic serialization, which depends only on the fields' values."""
     return raw.SerializePartialToString(deterministic=True)
 
 
 class UnknownField(Protocol):
+    """A field in the binary format whose number the schema does not declare."""
+
     field_number: int
     wire_type: int
     data: object
 
 
 def unknown_in(raw: object) -> list[UnknownField]:
-    """The unknown fields of a message itself."""
+    """The unknown fields of a message, without those of its sub-messages."""
     return list(cast(Iterable[UnknownField], UnknownFieldSet(raw)))  # type: ignore[arg-type, unused-ignore]
 
 
@@ -83,8 +85,8 @@ def wire_values(raw: RawMessage, number: int, wire_type: int) -> list[object]:
     ]
 
 
-class _CautiousReader:
-    """Reads in chunks, so that a false length allocates only what really comes."""
+class _ChunkReader:
+    """Reads in chunks, so that a corrupt length prefix cannot cause a huge allocation."""
 
     def __init__(self, stream: Readable) -> None:
         self.stream = stream
@@ -113,7 +115,7 @@ def _delimited() -> Any:
 
 def read_delimited(cls: type[RawMessage], stream: Readable) -> RawMessage | None:
     try:
-        raw = _delimited().parse_length_prefixed(cls, _CautiousReader(stream))
+        raw = _delimited().parse_length_prefixed(cls, _ChunkReader(stream))
     except RawDecodeError as error:
         raise _decode_error(cls, error) from None
     return cast(RawMessage | None, raw)
@@ -124,7 +126,7 @@ def write_delimited(raw: RawMessage, stream: Writable) -> None:
     _delimited().serialize_length_prefixed(raw, buffer)
     rest = data = buffer.getvalue()
     done = 0
-    # A raw stream may take a part. Other writers return the whole length, or anything.
+    # An unbuffered stream may write only a part. Other writers may return no count.
     while done < len(data):
         count = stream.write(rest)
         if not count and isinstance(stream, io.RawIOBase):
@@ -134,11 +136,11 @@ def write_delimited(raw: RawMessage, stream: Writable) -> None:
 
 
 CHUNK = 4096
-"""So many Python numbers stay in the processor's cache."""
+"""How many numbers to convert at once. This many fit in the processor's cache."""
 
 
 class Packed:
-    """`is_fixed` says that the wire holds each number as `numbers` does."""
+    """A repeated field's numbers. If `is_fixed`, the binary format has the same bytes."""
 
     def __init__(self, numbers: memoryview, is_fixed: bool) -> None:
         self.numbers, self.is_fixed = numbers, is_fixed

@@ -22,13 +22,13 @@ class FieldStep(str):
 
 
 class At(NamedTuple):
-    """`[0]` or `["data"]`."""
+    """A step to an element or a map entry, written `[0]` or `["data"]`."""
 
     key: Key
 
 
 class Where(NamedTuple):
-    """`[name="app"]`: the one element whose field has that value."""
+    """A step to the one element whose field has a value, written `[name="app"]`."""
 
     field: str
     value: object
@@ -50,10 +50,9 @@ class PathSyntaxError(ValueError):
 
 
 class Path(tuple[Step, ...]):
-    """Steps from a message. An `Any`'s payload has the path of the `Any`.
+    """The steps from a message to a value. An `Any`'s payload has the path of the `Any`.
 
-    The keys inside a redacted field are a part of its value, so `str` hides those that
-    follow its `path_step`. Programs get `exact`.
+    Map keys inside a redacted field are secret too, so `str` hides them. `exact` does not.
     """
 
     __slots__ = ()
@@ -80,7 +79,7 @@ class Path(tuple[Step, ...]):
 
     @property
     def before_secrets(self) -> "Path":
-        """As much of it as can be both shown and followed."""
+        """The path up to its first secret step, which is safe to print."""
         return Path(self[: next(self._secrets(), None)])
 
     def _secrets(self) -> Iterator[int]:
@@ -89,9 +88,9 @@ class Path(tuple[Step, ...]):
         for index, step in enumerate(self):
             if isinstance(step, str):
                 is_inside = is_inside or _is_redacted(step)
-            elif is_inside and (is_key or type(step[0]) is not int):
-                yield index
-            elif isinstance(step, Where) and _is_redacted(step.field):
+            elif (is_inside and (is_key or type(step[0]) is not int)) or (
+                isinstance(step, Where) and _is_redacted(step.field)
+            ):
                 yield index
             is_key = isinstance(step, FieldStep) and step.field.shape == "map"
 

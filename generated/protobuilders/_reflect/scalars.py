@@ -33,6 +33,8 @@ class Codec:
 
 
 class Integer(Codec):
+    """Checks an integer against the range of its type."""
+
     exact = int
 
     def __init__(self, low: int, high: int) -> None:
@@ -52,6 +54,8 @@ class Integer(Codec):
 
 
 class Double(Codec):
+    """Checks a 64-bit floating-point number."""
+
     exact: type | None = float
 
     def accept(self, value: object) -> float:
@@ -71,6 +75,8 @@ class Double(Codec):
 
 
 class Float(Double):
+    """Checks a number, and rounds it to 32 bits."""
+
     exact = None
 
     def accept(self, value: object) -> float:
@@ -99,6 +105,8 @@ def shortest_float(value: float) -> float:
 
 
 class Bool(Codec):
+    """Checks a boolean. Numbers are refused."""
+
     exact = bool
 
     def accept(self, value: object) -> bool:
@@ -108,14 +116,14 @@ class Bool(Codec):
 
 
 def _is_bool(value: object) -> bool:
-    """Python's, or numpy's."""
     cls = type(value)
-    return (
-        cls is bool or cls.__module__ == "numpy" and cls.__name__.rstrip("_") == "bool"
-    )
+    is_numpys = cls.__module__ == "numpy" and cls.__name__.rstrip("_") == "bool"
+    return cls is bool or is_numpys
 
 
 class String(Codec):
+    """Checks that text can be encoded as UTF-8."""
+
     exact = str
 
     def accept(self, value: object) -> str:
@@ -140,6 +148,8 @@ class String(Codec):
 
 
 class Bytes(Codec):
+    """Checks bytes, and copies a buffer that could change later."""
+
     exact = bytes
 
     def accept(self, value: object) -> bytes:
@@ -160,6 +170,8 @@ class _Members(dict[object, object]):
 
 
 class Enum(Codec):
+    """Checks that a value is a member of the generated enum."""
+
     def __init__(self, descriptor: EnumDescriptor) -> None:
         self.cls = self.exact = class_of(descriptor)
         self.members = _Members(self.cls)

@@ -11,10 +11,8 @@ LIST_VALUE = "google.protobuf.ListValue"
 VALUE = "google.protobuf.Value"
 NULL_VALUE = "google.protobuf.NullValue"
 
-WRAPPERS = frozenset(
-    f"google.protobuf.{name}Value"
-    for name in "Double Float Int64 UInt64 Int32 UInt32 Bool String Bytes".split()
-)
+_WRAPPED = "Double Float Int64 UInt64 Int32 UInt32 Bool String Bytes"
+WRAPPERS = frozenset(f"google.protobuf.{name}Value" for name in _WRAPPED.split())
 STRINGS = frozenset([DURATION, TIMESTAMP, FIELD_MASK])
 """The messages that JSON writes as a string."""
 FREE_FORM = frozenset([STRUCT, LIST_VALUE, VALUE])

@@ -99,7 +99,7 @@ MESSAGES: dict[str, list[str]] = {
 
 EXTENDERS: dict[str, list[str]] = {}
 
-SUPPORT = "0.3.0+2374a5835bec"
+SUPPORT = "0.3.0+a377a6507b12"
 
 CONFIG_TOOLS = True
 

@@ -1,5 +1,5 @@
 # mypy: disable-error-code="import-untyped, import-not-found"
-"""JSON and the text format through the official code: what the two share."""
+"""JSON and the text format, through the official code. This module has shared helpers."""
 
 import contextlib
 from collections.abc import Callable, Iterator
@@ -19,7 +19,7 @@ def pool_of(raw: RawMessage) -> Any:
 
 
 def untyped(raw: RawMessage) -> Any:
-    """For functions that `types-protobuf` may type with its own class."""
+    """Hides the type, for official functions that `types-protobuf` may annotate."""
     return raw
 
 
@@ -35,7 +35,7 @@ def failing_as(
         raise kind(f"{name}: {TOO_DEEP}") from None
     except (ImportError, MemoryError):
         raise
-    except Exception as error:  # KeyError, OverflowError and more escape on bad data.
+    except Exception as error:  # noqa: BLE001  (Bad data raises many kinds.)
         cause = reword(str(error))
         if len(cause) > 1000:  # It quotes a whole value; its reason may come last.
             cause = f"{cause[:400]} ... {cause[-600:]}"

@@ -1,5 +1,9 @@
 # mypy: disable-error-code="import-untyped, import-not-found"
-"""JSON, through the official reader and writer."""
+"""JSON, through the official reader and writer.
+
+The official reader silently misreads some input, such as 1.5 for an enum or text that is
+not base64, so `JsonCheck` goes over the data first.
+"""
 
 import base64
 import math
@@ -23,7 +27,6 @@ from . import as_str, failing_as, pool_of, repack_payloads, untyped
 def read_json(
     raw: RawMessage, text: object, ignore_unknown: bool = False
 ) -> RawMessage:
-
     text = as_str(raw, text)
     with failing_as(DecodeError, raw):
         data = loads(text)
@@ -159,7 +162,7 @@ def _wrong(expected: str, value: object, path: Path, hint: str = "") -> DecodeEr
 
 
 class JsonCheck:
-    """Each method returns a copy of its data for the official reader, `parse`."""
+    """Checks JSON data. Each method returns a copy for the official reader, `parse`."""
 
     def __init__(self, parse: Callable[[object, RawMessage], object]) -> None:
         self._parse = parse
@@ -215,7 +218,7 @@ class JsonCheck:
             if field.redacted:
                 try:
                     self._parse({key: result[key]}, raw_class(descriptor)())
-                except Exception:
+                except Exception:  # noqa: BLE001  (Its text would show the secret.)
                     cause = f"expected another value, got {REDACTED}"
                     raise DecodeError(f"{inner}: {cause}") from None
         return result

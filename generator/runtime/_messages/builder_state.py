@@ -72,9 +72,7 @@ def snapshot(builder: "Builder") -> Message:
 def writable(builder: "Builder") -> Any:
     """The builder's own `Patch`. It and the builders above it count as changed now."""
     patch: Any = builder.__pb__
-    if (
-        type(patch) is not Patch
-    ):  # `patch_over`, inlined: a pass does this for each element.
+    if type(patch) is not Patch:  # `patch_over`, inlined for speed.
         source, patch = patch, _new(Patch)
         patch.__source__, patch.__cleared__ = source, NOTHING_CLEARED
     elif builder.__built__:
@@ -97,11 +95,8 @@ def reset(builder: "Builder", message: Message) -> None:
         editor.detach_all()
     if builder.__parent__:
         writable(builder)
-    builder.__pb__, builder.__built__, builder.__editors__ = (
-        data_of(message),
-        message,
-        None,
-    )
+    builder.__pb__, builder.__built__ = data_of(message), message
+    builder.__editors__ = None
 
 
 @contextmanager
@@ -128,12 +123,8 @@ def store(builder: "Builder", field: Field, value: object) -> None:
     """Gives a whole field a checked value. `None` unsets it."""
     patch, editors = writable(builder), builder.__editors__
     if editors:
-        replaced = (
-            which_oneof(patch, field.oneof)
-            if field.oneof and value is not None
-            else None
-        )
-        for step in field.step, replaced:
+        oneof = field.oneof if value is not None else None
+        for step in field.step, oneof and which_oneof(patch, oneof):
             if step in editors:
                 editors.pop(step).detach_all()
     assign(patch, field, value)
@@ -169,7 +160,7 @@ def editing(builder: "Builder", access: "Access") -> Any:
     if not editor.is_edited:
         writable(builder)
         editor.is_edited = True
-    editor.public = None
+    editor.view = None
     return editor
 
 
@@ -187,17 +178,9 @@ def child_of(builder: "Builder", access: "Access", key: Any) -> "Builder":
 class FieldEditor:
     """The values of one field of a builder, and the sub-builders of its messages."""
 
-    __slots__ = (
-        "access",
-        "changed",
-        "children",
-        "is_edited",
-        "items",
-        "link",
-        "public",
-    )
+    __slots__ = ("access", "changed", "children", "is_edited", "items", "link", "view")
     items: Any
-    """The values, as a `Patch` stores them. That of a changed sub-builder is out of date."""
+    """The values, as a `Patch` stores them. Those of changed sub-builders are stale."""
     children: Any
     """The sub-builders, under the same indices or keys. `None` until there is one."""
 
@@ -211,15 +194,15 @@ class FieldEditor:
         self.changed: set[Builder] = set()
         self.is_edited = False
         """Whether `items` differs from what the owner's data has."""
-        self.public: object = None
-        """What the field's getter last gave, if that still holds."""
+        self.view: object = None
+        """What the field's getter last returned, or `None` after a change."""
 
     def read(self) -> object:
         if self.changed:
             self._update()
-        if self.public is None:
-            self.public = self.access.from_editable(self.items)
-        return self.public
+        if self.view is None:
+            self.view = self.access.from_editable(self.items)
+        return self.view
 
     def stored(self) -> object:
         """The field's value for the owner's `Patch`."""
@@ -235,7 +218,7 @@ class FieldEditor:
         for child in self.changed:
             self.items[child.__key__] = child.__built__ or snapshot(child)
         self.changed.clear()
-        self.is_edited, self.public = True, None
+        self.is_edited, self.view = True, None
 
     def _require_room(self) -> None:
         if self.link.depth > writes.MAX_NESTING:

@@ -1,4 +1,4 @@
-"""SubBuilderLinks the classes of a generated module to their descriptors."""
+"""Links the classes of a generated module to their descriptors."""
 
 from __future__ import annotations
 
@@ -25,8 +25,9 @@ def bind(
     package: str = "",
     imports: dict[str, str] | None = None,
 ) -> None:
-    """`renames` has the Python name, by full name, of all that did not keep its own.
+    """Completes the classes in a generated module. The module calls this at its end.
 
+    `renames` has the Python names that differ from the proto names, by full name.
     `package` leads from the module's parent to the public package, if they differ.
     `imports` has the `module:class` of each name that only annotations use.
     """
@@ -45,8 +46,8 @@ def bind(
 
     def visit_extensions(scope: Mapping[str, object]) -> None:
         for value in scope.values():
-            if tie := getattr(type(value), "__bind__", None):
-                tie(value, registry.descriptors)
+            if bind_extension := getattr(type(value), "__bind__", None):
+                bind_extension(value, registry.descriptors)
 
     def visit_message(
         scope: Mapping[str, object], descriptor: MessageDescriptor
@@ -102,10 +103,10 @@ def attribute(path: str) -> Callable[[Callable[..., object]], property]:
 
 
 def completes_builder(cls: Class) -> Class:
-    """Gives a message's `Builder` what its source does not repeat.
+    """Gives a message's `Builder` the message's accessors, and docstrings.
 
-    That is the message's accessors, and a field's declaration as the docstring of each
-    mutator: the first has it, and the field's others follow that one.
+    To keep generated code short, only the first mutator of a field has a docstring in
+    the source. The mutators after it get its first line, the field's declaration.
     """
     builder = vars(cls)["Builder"]
     builder.__doc__ = f"A mutable draft of `{cls.__qualname__}`."
@@ -155,15 +156,15 @@ def _signature(kind: MessageType, *, is_method: bool) -> Signature:
     )
 
 
-class _OfConstructor:
+class _ConstructorSignature:
     def __get__(self, instance: object, owner: type[Message]) -> Signature:
         return _signature(owner.__type__, is_method=False)
 
 
-CONSTRUCTOR = _OfConstructor()
+CONSTRUCTOR = _ConstructorSignature()
 
 
-class _OfReplace:
+class _ReplaceSignature:
     """What `inspect.signature` finds behind a class's `replace`."""
 
     def __init__(self, kind: MessageType) -> None:
@@ -180,5 +181,5 @@ def _replace_method(kind: MessageType) -> object:
         return self.__replace__(**changes)
 
     replace.__qualname__ = f"{kind.cls.__qualname__}.replace"
-    vars(replace)["__wrapped__"] = _OfReplace(kind)
+    vars(replace)["__wrapped__"] = _ReplaceSignature(kind)
     return replace

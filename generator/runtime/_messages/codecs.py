@@ -1,4 +1,4 @@
-"""What a message field accepts: its own class, and for a well-known type Python's."""
+"""Checks the values of message fields, and converts Python's types to well-known ones."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -43,7 +43,7 @@ class MessageCodec(Codec):
         self.is_bounded = not has_no_depth_limit(target)
         is_shared = not (self.is_entry or holds_itself(target))  # Drafts stay shallow.
         self.draft = self.kind.prepared().draft if is_shared else None
-        """The drafts whose values the field's owner may share."""
+        """The class of the drafts that a constructor may use without a copy, if any."""
 
     def accept(self, value: object) -> Message:
         """The message to put in a `Patch`."""
@@ -51,9 +51,7 @@ class MessageCodec(Codec):
             value = snapshot(value)
         elif type(value) is not self.cls:
             made = self._convert(value)
-            return self.wrap(
-                writes.make(self.kind.raw, made) if type(made) is dict else made
-            )
+            return self.wrap(self._as_official(made))
         return value if self.is_bounded else require_depth(value)
 
     def accept_argument(self, value: object) -> Values | RawMessage:
@@ -62,21 +60,17 @@ class MessageCodec(Codec):
             value = snapshot(value)
         elif type(value) is not self.cls:
             made = self._convert(value)
-            return (
-                writes.make(self.kind.raw, made)
-                if self.is_entry and type(made) is dict
-                else made
-            )
+            return self._as_official(made) if self.is_entry else made
         if type(data := value.__pb__) is self.draft:
             return data.__dict__
         return raw_of(value) if self.is_bounded else writes.within_depth(raw_of(value))
 
+    def _as_official(self, value: Values | RawMessage) -> RawMessage:
+        return writes.make(self.kind.raw, value) if isinstance(value, dict) else value
+
     def _convert(self, value: object) -> Values | RawMessage:
-        if (
-            self.is_any
-            and not isinstance(value, Message)
-            and full_name_of(type(value)) == ANY
-        ):
+        is_foreign = not isinstance(value, Message)
+        if self.is_any and is_foreign and full_name_of(type(value)) == ANY:
             # An `Any` of another package is stored as it is, like one of ours.
             return binary.recast(self.kind.raw, foreign_message(value))
         if isinstance(value, Message) and value.__type__.type_url == self.kind.type_url:
@@ -110,7 +104,7 @@ class MessageCodec(Codec):
 
 
 class ExternCodec(MessageCodec):
-    """For an extern's type, whose values must be copied into the extern's pool."""
+    """The codec of an extern's type, whose values are copied into the extern's pool."""
 
     def wrap(self, stored: object) -> Message:
         return wrap(self.cls, cast(RawMessage, stored))
@@ -135,7 +129,7 @@ Conversion = Callable[[object], Values | RawMessage]
 
 
 def conversion_to(descriptor: MessageDescriptor) -> Conversion | None:
-    """Makes a message value of what a field of this type also accepts."""
+    """The function that converts a Python value to this type, if it is a well-known one."""
     name = descriptor.full_name
     if name in well_known.WRAPPERS:
         accept = scalar_codec(members_of(descriptor).fields[0]).accept

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def merge(builder: "Builder", source: RawMessage) -> None:
-    """Shares the parts of `source`, which was parsed for this and so is not too deep."""
+    """Merges a freshly parsed message, whose parts the builder may then share."""
     kind = builder.__type__
     is_empty = not builder.__editors__ and _is_empty(builder.__pb__)
     if is_empty or kind.descriptor.full_name == ANY and source.type_url:
@@ -49,11 +49,10 @@ def _is_empty(data: RawMessage) -> bool:
 
 
 def reparsed(message: Message) -> RawMessage:
-    """A message in the form that `merge` takes."""
+    """A copy for `merge`. Parsing it checks that it is not too deep."""
+    data = raw_of(message).SerializePartialToString()
     try:
-        return binary.parse(
-            message.__type__.raw, raw_of(message).SerializePartialToString()
-        )
+        return binary.parse(message.__type__.raw, data)
     except DecodeError:
         name = message.__type__.descriptor.full_name
         raise ValueError(f"{name}: too deeply nested to merge") from None
@@ -76,20 +75,18 @@ def merge_with_zeros(
 def _clear_zeros(
     builder: "Builder", with_zeros: RawMessage, merged: RawMessage
 ) -> None:
-    pending: list[tuple[tuple[int, ...], RawMessage, RawMessage]] = [
-        ((), with_zeros, merged)
-    ]
+    """Unsets the fields that are set in `merged` but not in `with_zeros`."""
+    pending = [(tuple[int, ...](), with_zeros, merged)]
     for path, wanted, found in pending:
-        survivors = set_fields(wanted)
+        kept = set_fields(wanted)
         for field in set_fields(found):
             if field.shape != "single":
                 continue
-            if field not in survivors:
+            if field not in kept:
                 owner = builder
                 for number in path:
                     owner = child_of(owner, owner.__type__.fields[number], 0)
                 store(owner, owner.__type__.fields[field.number].field, None)
             elif field.message:
-                pending.append(
-                    ((*path, field.number), field.get(wanted), field.get(found))
-                )
+                inner = (*path, field.number)
+                pending.append((inner, field.get(wanted), field.get(found)))

@@ -335,15 +335,13 @@ def wrap_complete(cls: type[M], raw: RawMessage) -> M:
 def require_depth(message: M) -> M:
     """`message`, if it is not too deep to go into another one."""
     if has_no_depth_limit(message.__type__.descriptor):
-        # Measuring takes a copy. A few levels of patches need none: each new value in
-        # them has been checked, and `official` checks a source that it has to move.
+        # Measuring the depth copies the message. Shallow patches can skip that, since
+        # each new value in them was checked, and `official` checks their sources.
         data: Any = message.__pb__
         level = [data]
         for _ in range(32 if type(data) is Patch else 0):
-            level = [
-                *{id(d): d for d in new_messages(level) if type(d) is Patch}.values()
-            ]
-            if not level:
+            patches = {id(d): d for d in new_messages(level) if type(d) is Patch}
+            if not (level := [*patches.values()]):
                 return message
         writes.within_depth(raw_of(message))
     return message

@@ -1,4 +1,4 @@
-"""`MessageType`, which links a generated class to its descriptor. Fields are set up on first use."""
+"""What the support code knows of each generated class. Fields are set up on first use."""
 
 from collections.abc import Mapping
 from typing import Any, cast
@@ -25,12 +25,12 @@ from .storage import (
 )
 
 Keyword = tuple[type | None, type | None, type | None, int, Access]
-"""A field for the constructor's loop: the class of a value that may do without
-`Access.check`; that of the messages in it, and of their drafts; and its oneof's bit."""
+"""What the constructor needs of a field: the class of values that can skip the full check,
+the class of its messages, the class of their drafts, a bit for its oneof, and its access."""
 
 
 class MessageType:
-    """All that the support code knows of one message class and its builder."""
+    """The descriptor, official class and fields of one message class and its builder."""
 
     def __init__(self, cls: type[Message], descriptor: MessageDescriptor) -> None:
         self.cls = cls
@@ -43,7 +43,7 @@ class MessageType:
         self.fields: Mapping[int, Any] = OnDemand(self._access)
         """The `Access` of a field or extension, by number."""
         self.by_keyword: Mapping[str, Access] = OnDemand(self._by_keyword)
-        # Plain attributes, for speed. Until `prepared`, they choose the slow paths.
+        # Plain attributes are fastest. These values are safe until `prepared` sets them.
         self.can_be_incomplete, self._is_prepared = True, False
         self.draft: type[Draft] | None = None
         self.keywords: dict[str, Keyword] = {}
@@ -90,7 +90,7 @@ class MessageType:
         return type(self.cls.__name__, (self.cls,), body)
 
     def prepared(self) -> "MessageType":
-        """Settles `can_be_incomplete` and `draft`, which takes a look at many types."""
+        """Computes `can_be_incomplete` and `draft`, which is too slow to do on import."""
         if not self._is_prepared:
             self.can_be_incomplete = can_be_incomplete(self.descriptor)
             self.draft = draft_class(self.raw)
@@ -122,12 +122,8 @@ class MessageType:
     def require_one_of_each_oneof(self, values: Mapping[str, object]) -> None:
         chosen: dict[str, str] = {}
         for keyword, value in values.items():
-            oneof = self.by_keyword[keyword].field.oneof
-            if (
-                oneof
-                and value is not None
-                and chosen.setdefault(oneof.name, keyword) != keyword
-            ):
+            oneof = value is not None and self.by_keyword[keyword].field.oneof
+            if oneof and chosen.setdefault(oneof.name, keyword) != keyword:
                 raise ValueError(
                     f"{self.descriptor.full_name}: expected one member of oneof "
                     f"{oneof.name}, got {chosen[oneof.name]} and {keyword}"

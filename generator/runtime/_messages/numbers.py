@@ -26,7 +26,7 @@ _FIXED |= {Type.SFIXED32, Type.SFIXED64}
 
 
 def packed_list(field: Field, values: Sequence[object]) -> Packed | None:
-    """`None` unless all are plain numbers that fit; a check of each then says why."""
+    """Packs a list of numbers. `None` means that they must be checked one by one."""
     code = CODES.get(field.type)
     if code is None or code == "?":
         return None
@@ -45,7 +45,7 @@ def packed_list(field: Field, values: Sequence[object]) -> Packed | None:
 
 
 def from_array(field: Field, array: Any) -> Packed | list[object] | None:
-    """An array's numbers, which need a check if they are a list. `None` if it is none."""
+    """An array's numbers: `Packed` if they fit, or else a list to check. `None` if no array."""
     if field.type not in CODES or isinstance(array, bytes | bytearray):
         return None
     try:

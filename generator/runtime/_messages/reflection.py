@@ -23,14 +23,7 @@ from .builder_state import editing_official, store
 from .message import Message
 from .numbers import CODES
 from .ops import B, message_of, require_builder
-from .storage import (
-    Data,
-    data_of,
-    has,
-    set_values,
-    source_of,
-    stored,
-)
+from .storage import Data, data_of, has, set_values, source_of, stored
 
 D = TypeVar("D", bound=Declaration)
 

@@ -1,5 +1,5 @@
 # mypy: disable-error-code="import-untyped, import-not-found"
-"""The official runtime: its objects, its quirks and its versions."""
+"""Access to the official runtime, which hides the differences between its versions."""
 
 import google.protobuf
 from google.protobuf import descriptor_pool, message

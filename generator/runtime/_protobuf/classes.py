@@ -1,5 +1,5 @@
 # mypy: disable-error-code="import-untyped, import-not-found"
-"""Makes the official classes of a private pool, and mends where they fall short."""
+"""Makes the official classes of a private pool, and works around their faults."""
 
 import operator
 import re
@@ -12,7 +12,7 @@ from . import IS_PURE_PYTHON
 from .types import MessageDescriptor, RawMessage
 
 MEMBERS = frozenset([*dir(message.Message), "Extensions"])
-"""In upb, a field of one of these names hides the member."""
+"""The attributes of an official message. In upb, a field of the same name hides one."""
 
 
 def make_class(descriptor: MessageDescriptor) -> type[RawMessage]:
@@ -23,22 +23,22 @@ def make_class(descriptor: MessageDescriptor) -> type[RawMessage]:
         body = {"DESCRIPTOR": descriptor, "__module__": None}
         cls = make(descriptor.name, (message.Message,), body)
     if descriptor.full_name == "google.protobuf.Timestamp":
-        cls.FromJsonString = _with_real_zones(cls.FromJsonString)
+        cls.FromJsonString = _checking_zone(cls.FromJsonString)
     if IS_PURE_PYTHON:
         if switch := getattr(cls, "_UpdateOneofState", None):
-            # Or an edit to a detached member of a oneof would unset the present one.
+            # Otherwise, editing a detached member of a oneof unsets the current one.
             cls._UpdateOneofState = lambda raw, f: f in raw._fields and switch(raw, f)
-        # Its own does not look into a map's values.
+        # The official method does not look into a map's values.
         cls.IsInitialized = lambda raw: not raw.FindInitializationErrors()
         if descriptor.full_name == "google.protobuf.Any":
-            # Its own looks the payload up in the default pool.
+            # The official method looks the payload's type up in the default pool.
             cls.__eq__ = _same_bytes
     elif hidden := MEMBERS.intersection(descriptor.fields_by_name):
-        cls.__getattribute__ = _lookup_of_both(hidden)
+        cls.__getattribute__ = _lookup_for_hidden(hidden)
     return cast(type[RawMessage], cls)
 
 
-def _with_real_zones(read: Callable[[object, object], None]) -> object:
+def _checking_zone(read: Callable[[object, object], None]) -> object:
     """The official reader takes any digits for an offset, such as +99:99."""
 
     def checked(raw: object, text: object) -> None:
@@ -66,21 +66,21 @@ def _field(raw: object, name: str) -> object:
     return lookup(raw, name)
 
 
-def _lookup_of_both(hidden: frozenset[str]) -> Callable[[object, str], object]:
+def _lookup_for_hidden(hidden: frozenset[str]) -> Callable[[object, str], object]:
     def lookup(raw: object, name: str) -> object:
         value = _field(raw, name)
         if name not in hidden:
             return value
         try:
-            return _Both(object.__getattribute__(raw, name), value)
+            return _MemberAndField(object.__getattribute__(raw, name), value)
         except AttributeError:  # `Extensions`, on a message that can have none
             return value
 
     return lookup
 
 
-class _Both:
-    """A member such as `Clear` and the field of its name, at once.
+class _MemberAndField:
+    """Acts as both an attribute such as `Clear` and the field of the same name.
 
     The official JSON and text code reads both as attributes. It calls the member, or
     looks into `DESCRIPTOR` and `Extensions`; all else is meant for the field.

@@ -1,4 +1,4 @@
-"""The official runtime's objects as we use them, typed without `types-protobuf`."""
+"""Protocols for the official runtime's objects, so that `types-protobuf` is not needed."""
 
 from __future__ import annotations
 
@@ -7,6 +7,8 @@ from typing import Any, ClassVar, Protocol, Self
 
 
 class Declaration(Protocol):
+    """What the descriptors of all named declarations have."""
+
     name: str
     full_name: str
     has_options: bool
@@ -16,6 +18,8 @@ class Declaration(Protocol):
 
 
 class FileDescriptor(Protocol):
+    """Describes a `.proto` file."""
+
     name: str
     package: str
     pool: DescriptorPool
@@ -27,11 +31,18 @@ class FileDescriptor(Protocol):
 
 
 class EnumValueDescriptor(Protocol):
+    """Describes one value of an enum."""
+
     name: str
     number: int
+    has_options: bool
+
+    def GetOptions(self) -> RawMessage: ...
 
 
 class EnumDescriptor(Declaration, Protocol):
+    """Describes an enum."""
+
     file: FileDescriptor
     containing_type: MessageDescriptor | None
     is_closed: bool
@@ -41,11 +52,15 @@ class EnumDescriptor(Declaration, Protocol):
 
 
 class OneofDescriptor(Declaration, Protocol):
+    """Describes a oneof."""
+
     index: int
     fields: Sequence[FieldDescriptor]
 
 
 class FieldDescriptor(Declaration, Protocol):
+    """Describes a field or an extension."""
+
     file: FileDescriptor
     json_name: str
     number: int
@@ -62,6 +77,8 @@ class FieldDescriptor(Declaration, Protocol):
 
 
 class MessageDescriptor(Declaration, Protocol):
+    """Describes a message type."""
+
     file: FileDescriptor
     containing_type: MessageDescriptor | None
     fields: Sequence[FieldDescriptor]
@@ -75,6 +92,8 @@ class MessageDescriptor(Declaration, Protocol):
 
 
 class MethodDescriptor(Declaration, Protocol):
+    """Describes a service's method."""
+
     input_type: MessageDescriptor
     output_type: MessageDescriptor
     client_streaming: bool
@@ -82,11 +101,15 @@ class MethodDescriptor(Declaration, Protocol):
 
 
 class ServiceDescriptor(Declaration, Protocol):
+    """Describes a service."""
+
     file: FileDescriptor
     methods_by_name: Mapping[str, MethodDescriptor]
 
 
 class DescriptorPool(Protocol):
+    """A set of files whose names can refer to each other."""
+
     def AddSerializedFile(self, data: bytes, /) -> FileDescriptor: ...
     def FindFileContainingSymbol(self, name: str, /) -> FileDescriptor: ...
     def FindMessageTypeByName(self, name: str, /) -> MessageDescriptor: ...

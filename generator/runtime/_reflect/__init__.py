@@ -1,1 +1,1 @@
-"""Facts about types and fields, and the one way to address and walk a message."""
+"""Reflection on official messages: fields, paths, walks, checked values and writes."""

@@ -1,4 +1,4 @@
-"""What a field and a message type are, asked of their descriptors once."""
+"""Cached facts about fields and message types, read from their descriptors."""
 
 from collections.abc import Callable, Iterable
 from enum import IntEnum
@@ -120,7 +120,7 @@ def map_order(key: Key) -> tuple[bool, Any]:
 
 
 def as_text(stored: object) -> str:
-    """upb hands out a proto2 string as bytes when it is not UTF-8."""
+    """A stored string as `str`. upb gives bytes for a proto2 string that is not UTF-8."""
     return stored.decode(errors="replace") if type(stored) is bytes else str(stored)
 
 
@@ -168,7 +168,7 @@ members_of = OnDemand(Members).__getitem__
 def reachable(
     start: MessageDescriptor, follow: Callable[[MessageDescriptor], object]
 ) -> Iterable[MessageDescriptor]:
-    """`start`, and the types that fields lead to by way of those to `follow`."""
+    """`start` and the types that its fields reach, skipping those that fail `follow`."""
     found, seen = [start], {start}
     for current in found:
         yield current
@@ -180,7 +180,7 @@ def reachable(
 def reaches(
     test: Callable[[MessageDescriptor], object],
 ) -> Callable[[MessageDescriptor], bool]:
-    """A cached question: does a type, or one that its fields reach, pass `test`?"""
+    """A cached function: does a type, or any type that its fields reach, pass `test`?"""
     known: dict[MessageDescriptor, bool] = {}
 
     def ask(start: MessageDescriptor) -> bool:
@@ -198,7 +198,7 @@ def reaches(
 
 
 def _holds_itself(descriptor: MessageDescriptor) -> bool:
-    """Files import no circle, so only an extension leads back from another file."""
+    """Imports have no cycles, so only an extension can lead back from another file."""
     file = descriptor.file
     return members_of(descriptor).is_extended or any(
         descriptor in members_of(other).targets

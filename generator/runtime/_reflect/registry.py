@@ -49,10 +49,8 @@ class Registry:
         """For each file that this package lacks, the first extern that has it."""
         for extern in externs:
             for file in extern.index.FILES.keys() - self.modules.keys():
-                self.modules[file], self.extern_of[file] = (
-                    extern.index.FILES[file],
-                    extern,
-                )
+                self.modules[file] = extern.index.FILES[file]
+                self.extern_of[file] = extern
             for name, files in extern.index.EXTENDERS.items():
                 self.extenders[name] = [*self.extenders.get(name, ()), *files]
         self.raw_classes: dict[str, type[RawMessage]] = {}
@@ -115,7 +113,7 @@ class Registry:
                         made[name] = make_class(current)
                         fields = [*current.fields, *self.extensions(current)]
                         pending += filter(None, [f.message_type for f in fields])
-                self.raw_classes.update(made)  # Together: readers take no lock.
+                self.raw_classes.update(made)  # At once, as readers take no lock.
         return self.raw_classes[descriptor.full_name]
 
     @cached_property
@@ -162,7 +160,7 @@ class Registry:
     FindMessageTypeByName = find_payload
 
     def python_name(self, declaration: Declaration) -> str:
-        """Of a type or field whose module has been imported."""
+        """The Python name of a type or field. Its module must have been imported."""
         for registry in self._chain:
             if renamed := registry.renames.get(declaration.full_name):
                 return renamed
@@ -189,16 +187,16 @@ _BY_ROOT = {ROOT: REGISTRY}
 def register(root: str) -> None:
     """Adds a package that was generated with `--extern`, once those are imported."""
     externs = import_module(f"{root}.protobuilders._schema.index").EXTERNS
-    if strangers := [extern for extern in externs if extern not in _BY_ROOT]:
+    if missing := [extern for extern in externs if extern not in _BY_ROOT]:
         raise ImportError(
-            f"{strangers[0]} no longer builds on {ROOT}, as {root} expects; "
+            f"{missing[0]} no longer builds on {ROOT}, as {root} expects; "
             f"regenerate {root}"
         )
     _BY_ROOT[root] = Registry(root, [_BY_ROOT[extern] for extern in externs])
 
 
 def registry_for(module: str) -> Registry:
-    """That of the package which a generated module is part of."""
+    """The registry of the package that a generated module is in."""
     while module and module not in _BY_ROOT:
         module = module.rpartition(".")[0]
     return _BY_ROOT[module]

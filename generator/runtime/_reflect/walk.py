@@ -1,4 +1,4 @@
-"""The one walk over the messages inside a message."""
+"""Visits every message inside a message, without recursion."""
 
 from collections.abc import Callable, Iterable, Iterator
 
@@ -12,7 +12,7 @@ from .well_known import ANY, FREE_FORM
 class Node:
     """A message, and how it is reached. The root and payloads have no `field`."""
 
-    __slots__ = ("raw", "name", "parent", "field", "key", "depth", "payload")
+    __slots__ = ("depth", "field", "key", "name", "parent", "payload", "raw")
 
     def __init__(
         self,
@@ -28,7 +28,7 @@ class Node:
         if field and field.key:
             self.depth += 1
         self.payload: RawMessage | None = None
-        """Of an `Any` that could be opened. It is a copy: see `registry.repack`."""
+        """A copy of what an `Any` holds. `registry.repack` puts a changed one back."""
 
     def lineage(self) -> Iterator["Node"]:
         """This node and its ancestors, up to the root."""

@@ -17,8 +17,7 @@ from .walk import walk
 Values: TypeAlias = dict[str, object]
 
 MAX_NESTING = 210 if IS_PURE_PYTHON else 5000
-"""Of a value, and of the place where it goes. The runtime copies and compares by
-recursion, and crashes when the stack ends."""
+"""The limit on depth. The runtime copies by recursion, and crashes if the stack ends."""
 TOO_NESTED = f"expected messages nested at most {MAX_NESTING:,} deep"
 
 
@@ -41,12 +40,12 @@ def within_depth(raw: RawMessage) -> RawMessage:
 
 
 def make(cls: type[RawMessage], values: Values) -> RawMessage:
-    """A new message, as a rule from one call of the runtime for the whole tree."""
+    """A new message. Usually, one call of the runtime makes the whole tree."""
     try:
-        if not IS_PURE_PYTHON:  # There, `make_class` keeps it from choosing in a oneof.
+        if not IS_PURE_PYTHON:  # Its constructor would not set a oneof's case.
             return cls(**values)
     except (RawError, TypeError):
-        pass  # It takes no `Packed`, nor a message too deep to parse.
+        pass  # The constructor refuses `Packed`, and messages too deep to parse.
     raw, fields = cls(), members_of(cls.DESCRIPTOR).by_step
     for name, value in values.items():
         replace(raw, fields[name], value)
@@ -141,10 +140,9 @@ def put(raw: RawMessage, field: Field, key: Key, value: object) -> None:
     is_bytes = type(value) is bytes and field.type is Type.STRING
     if field.key and (type(key) is bytes or is_bytes):
         entry = container.GetEntryClass()()
-        for part, given in zip(
-            members_of(entry.DESCRIPTOR).fields, (key, value), strict=True
-        ):
-            replace(entry, part, given)
+        key_field, value_field = members_of(entry.DESCRIPTOR).fields
+        replace(entry, key_field, key)
+        replace(entry, value_field, value)
         _merge_bytes(raw, field, entry.SerializePartialToString())
     elif not field.message:
         container[key] = value
