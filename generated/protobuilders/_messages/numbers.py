@@ -28,7 +28,7 @@ _FIXED |= {Type.SFIXED32, Type.SFIXED64}
 
 
 def packed_list(field: Field, values: Sequence[object]) -> Packed | None:
-    """`None` unless all are plain numbers that fit; a check of each then says why."""
+    """Packs a list of numbers. `None` means that they must be checked one by one."""
     code = CODES.get(field.type)
     if code is None or code == "?":
         return None
@@ -36,9 +36,9 @@ def packed_list(field: Field, values: Sequence[object]) -> Packed | None:
     parts = []
     for start in range(0, len(values), CHUNK):
         part = values[start : start + CHUNK]
-        if countOf(map(type, part), usual) < len(part):
-            if not set(map(type, part)) <= {int, usual}:
-                return None
+        is_mixed = countOf(map(type, part), usual) < len(part)
+        if is_mixed and not set(map(type, part)) <= {int, usual}:
+            return None
         try:
             parts.append(struct.Struct(f"={len(part)}{code}").pack(*part))
         except (OverflowError, struct.error):
@@ -47,7 +47,7 @@ def packed_list(field: Field, values: Sequence[object]) -> Packed | None:
 
 
 def from_array(field: Field, array: Any) -> Packed | list[object] | None:
-    """An array's numbers, which need a check if they are a list. `None` if it is none."""
+    """An array's numbers: `Packed` if they fit, or else a list to check. `None` if no array."""
     if field.type not in CODES or isinstance(array, bytes | bytearray):
         return None
     try:
@@ -68,7 +68,7 @@ def from_array(field: Field, array: Any) -> Packed | list[object] | None:
         return None if isinstance(array, memoryview) else list(array)
     if code in "lL":
         code = ("iI" if view.itemsize == 4 else "qQ")[code == "L"]
-    data = view if view.c_contiguous and view.format == code else view.tobytes()
+    data = view.tobytes()
     is_native = order in "@=" or (order == "<") == (sys.byteorder == "little")
     if not is_native or code == "e" or not len(view):
         return [*struct.unpack(f"{order.strip('@') or '='}{len(view)}{code}", data)]
@@ -76,12 +76,17 @@ def from_array(field: Field, array: Any) -> Packed | list[object] | None:
         return _packed(field, data)
     numbers = memoryview(data).cast("B").cast(code)  # type: ignore[call-overload]
     codec = scalar_codec(field)
-    if isinstance(codec, Integer) and code not in "?fd" and hasattr(array, "min"):
-        if codec.low <= int(array.min()) and int(array.max()) <= codec.high:
-            return Packed(numbers, False)
+    if (
+        isinstance(codec, Integer)
+        and code not in "?fd"
+        and hasattr(array, "min")
+        and codec.low <= int(array.min())
+        and int(array.max()) <= codec.high
+    ):
+        return Packed(numbers, False)
     return [*numbers.tolist()]
 
 
-def _packed(field: Field, data: bytes | memoryview) -> Packed:
+def _packed(field: Field, data: bytes) -> Packed:
     numbers = memoryview(data).cast("B").cast(CODES[field.type])  # type: ignore[call-overload]
     return Packed(numbers, field.type in _FIXED)

@@ -99,7 +99,7 @@ MESSAGES: dict[str, list[str]] = {
 
 EXTENDERS: dict[str, list[str]] = {}
 
-SUPPORT = "0.3.0+b1931ea1478a"
+SUPPORT = "0.3.0+4dc75c99b9fb"
 
 CONFIG_TOOLS = True
 

@@ -1,10 +1,10 @@
-"""SubBuilderLinks the classes of a generated module to their descriptors."""
+"""Links the classes of a generated module to their descriptors."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from operator import attrgetter
-from types import FunctionType, MethodType
+from types import FunctionType
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from .._loading import import_for_annotations
@@ -15,6 +15,7 @@ from .._reflect.registry import registry_for
 from .field_access import access_of
 from .message import Message
 from .message_types import MessageType
+from .storage import declare_attributes
 
 
 def bind(
@@ -24,8 +25,9 @@ def bind(
     package: str = "",
     imports: dict[str, str] | None = None,
 ) -> None:
-    """`renames` has the Python name, by full name, of all that did not keep its own.
+    """Completes the classes in a generated module. The module calls this at its end.
 
+    `renames` has the Python names that differ from the proto names, by full name.
     `package` leads from the module's parent to the public package, if they differ.
     `imports` has the `module:class` of each name that only annotations use.
     """
@@ -44,8 +46,8 @@ def bind(
 
     def visit_extensions(scope: Mapping[str, object]) -> None:
         for value in scope.values():
-            if tie := getattr(type(value), "__bind__", None):
-                tie(value, registry.descriptors)
+            if bind_extension := getattr(type(value), "__bind__", None):
+                bind_extension(value, registry.descriptors)
 
     def visit_message(
         scope: Mapping[str, object], descriptor: MessageDescriptor
@@ -53,9 +55,10 @@ def bind(
         cls = visit(scope, descriptor)
         make_public(cls.Builder, package)
         cls.DESCRIPTOR = descriptor
+        declare_attributes(descriptor)
         cls.__type__ = cls.Builder.__type__ = MessageType(cls, descriptor)
         # Not on `Message`, where a checker would let any keyword through.
-        cls.replace = Replace(cls.__type__)
+        cls.replace = _replace_method(cls.__type__)
         cls.__signature__ = CONSTRUCTOR
         if descriptor.extensions:
             visit_extensions(vars(cls))
@@ -100,10 +103,10 @@ def attribute(path: str) -> Callable[[Callable[..., object]], property]:
 
 
 def completes_builder(cls: Class) -> Class:
-    """Gives a message's `Builder` what its source does not repeat.
+    """Gives a message's `Builder` the message's accessors, and docstrings.
 
-    That is the message's accessors, and a field's declaration as the docstring of each
-    mutator: the first has it, and the field's others follow that one.
+    To keep generated code short, only the first mutator of a field has a docstring in
+    the source. The mutators after it get its first line, the field's declaration.
     """
     builder = vars(cls)["Builder"]
     builder.__doc__ = f"A mutable draft of `{cls.__qualname__}`."
@@ -153,30 +156,30 @@ def _signature(kind: MessageType, *, is_method: bool) -> Signature:
     )
 
 
-class _OfConstructor:
+class _ConstructorSignature:
     def __get__(self, instance: object, owner: type[Message]) -> Signature:
         return _signature(owner.__type__, is_method=False)
 
 
-CONSTRUCTOR = _OfConstructor()
+CONSTRUCTOR = _ConstructorSignature()
 
 
-class Replace:
-    """A copy in which each named field is replaced whole."""
-
-    __name__ = "replace"
+class _ReplaceSignature:
+    """What `inspect.signature` finds behind a class's `replace`."""
 
     def __init__(self, kind: MessageType) -> None:
         self._kind = kind
-        # What tools ask of a function.
-        self.__qualname__, self.__annotations__ = f"{kind.cls.__qualname__}.replace", {}
-
-    def __get__(self, instance: object, owner: object = None) -> object:
-        return self if instance is None else MethodType(self, instance)
-
-    def __call__(self, message: Message, /, **changes: object) -> Message:
-        return message.__replace__(**changes)
 
     @property
     def __signature__(self) -> Signature:
         return _signature(self._kind, is_method=True)
+
+
+def _replace_method(kind: MessageType) -> object:
+    def replace(self, /, **changes):  # type: ignore[no-untyped-def]
+        """A copy in which each named field is replaced whole."""
+        return self.__replace__(**changes)
+
+    replace.__qualname__ = f"{kind.cls.__qualname__}.replace"
+    vars(replace)["__wrapped__"] = _ReplaceSignature(kind)
+    return replace

@@ -1,4 +1,4 @@
-"""What links a generated class to its descriptor. Fields are set up on first use."""
+"""What the support code knows of each generated class. Fields are set up on first use."""
 
 from collections.abc import Mapping
 from typing import Any, cast
@@ -13,16 +13,25 @@ from .._reflect.secrets import missing_fields
 from .._typing import Dynamic
 from .builder import Builder
 from .codecs import MessageCodec
-from .drafts import Draft, draft_class
 from .field_access import Access, access_of
-from .message import NOTHING_KEPT, Message, wrap
+from .message import Message, wrap
+from .storage import (
+    NOTHING_KEPT,
+    Data,
+    Draft,
+    draft_class,
+    is_surely_complete,
+    official,
+)
 
 Keyword = tuple[type | None, type | None, type | None, int, Access]
-"""A field for the constructor's loop: the class of a value that may do without
-`Access.check`; that of the messages in it, and of their drafts; and its oneof's bit."""
+"""What the constructor needs of a field: the class of values that can skip the full check,
+the class of its messages, the class of their drafts, a bit for its oneof, and its access."""
 
 
 class MessageType:
+    """The descriptor, official class and fields of one message class and its builder."""
+
     def __init__(self, cls: type[Message], descriptor: MessageDescriptor) -> None:
         self.cls = cls
         self.builder: type[Builder] = vars(cls)["Builder"]
@@ -33,7 +42,8 @@ class MessageType:
         NOTHING_KEPT.extend(self.nothing_kept[len(NOTHING_KEPT) :])
         self.fields: Mapping[int, Any] = OnDemand(self._access)
         """The `Access` of a field or extension, by number."""
-        # Plain attributes, for speed. Until `prepared`, they choose the slow paths.
+        self.by_keyword: Mapping[str, Access] = OnDemand(self._by_keyword)
+        # Plain attributes are fastest. These values are safe until `prepared` sets them.
         self.can_be_incomplete, self._is_prepared = True, False
         self.draft: type[Draft] | None = None
         self.keywords: dict[str, Keyword] = {}
@@ -73,24 +83,21 @@ class MessageType:
         def finish(message: Message) -> None:
             if members_of(self.descriptor).required:
                 self.require_keywords({})
-            message.__pb__ = cast(Dynamic, self.blank())
+            message.__pb__ = cast(Dynamic, (self.prepared().draft or self.raw)())
             message.__kept__, message.__class__ = NOTHING_KEPT, self.cls
 
         body = {"__slots__": (), "__init__": finish}
         return type(self.cls.__name__, (self.cls,), body)
 
     def prepared(self) -> "MessageType":
-        """Settles `can_be_incomplete` and `draft`, which takes a look at many types."""
+        """Computes `can_be_incomplete` and `draft`, which is too slow to do on import."""
         if not self._is_prepared:
             self.can_be_incomplete = can_be_incomplete(self.descriptor)
             self.draft = draft_class(self.raw)
             self._is_prepared = True
         return self
 
-    def blank(self) -> Draft | RawMessage:
-        return (self.prepared().draft or self.raw)()
-
-    def access(self, keyword: str) -> Access:
+    def _by_keyword(self, keyword: str) -> Access:
         if keyword not in self._numbers:
             raise TypeError(
                 f"{self.descriptor.full_name} has no field {brief(keyword)}"
@@ -100,7 +107,7 @@ class MessageType:
         return access
 
     def keyword(self, keyword: str) -> Keyword:
-        access = self.access(keyword)
+        access = self.by_keyword[keyword]
         field, codec = access.field, access.codec
         exact = codec.exact if field.shape == "single" else None
         inner, draft = None, None
@@ -112,20 +119,21 @@ class MessageType:
         bit = 1 << field.oneof.index if field.oneof else 0
         return self.keywords.setdefault(keyword, (exact, inner, draft, bit, access))
 
-    def refuse_rivals(self, values: Mapping[str, object]) -> None:
+    def require_one_of_each_oneof(self, values: Mapping[str, object]) -> None:
         chosen: dict[str, str] = {}
-        for keyword, value in values.items() if len(values) > 1 else ():
-            oneof = self.access(keyword).field.oneof
-            if oneof and value is not None:
-                if chosen.setdefault(oneof.name, keyword) != keyword:
-                    raise ValueError(
-                        f"{self.descriptor.full_name}: expected one member of oneof "
-                        f"{oneof.name}, got {chosen[oneof.name]} and {keyword}"
-                    )
+        for keyword, value in values.items():
+            oneof = value is not None and self.by_keyword[keyword].field.oneof
+            if oneof and chosen.setdefault(oneof.name, keyword) != keyword:
+                raise ValueError(
+                    f"{self.descriptor.full_name}: expected one member of oneof "
+                    f"{oneof.name}, got {chosen[oneof.name]} and {keyword}"
+                )
 
     def construct(self, checked: Mapping[str, object]) -> RawMessage:
         """The official message for a constructor's keywords."""
-        values = {self.access(k).name: v for k, v in checked.items() if v is not None}
+        values = {
+            self.by_keyword[k].name: v for k, v in checked.items() if v is not None
+        }
         raw = writes.make(self.raw, values)
         if self.prepared().can_be_incomplete:
             self.require_keywords(checked)
@@ -142,13 +150,10 @@ class MessageType:
                 + ", ".join(missing)
             )
 
-    def require_complete(self, raw: RawMessage) -> None:
-        if (
-            self.can_be_incomplete
-            and self.prepared().can_be_incomplete
-            and not raw.IsInitialized()
-        ):
-            paths = missing_fields(raw)
+    def require_complete(self, data: Data) -> None:
+        if not (self.can_be_incomplete and self.prepared().can_be_incomplete):
+            return
+        if not is_surely_complete(data) and (paths := missing_fields(official(data))):
             raise UninitializedError(
                 f"{self.descriptor.full_name} is missing required fields: "
                 + listed(paths[:100], len(paths))

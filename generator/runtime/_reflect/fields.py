@@ -1,18 +1,17 @@
-"""What a field and a message type are, asked of their descriptors once."""
+"""Cached facts about fields and message types, read from their descriptors."""
 
 from collections.abc import Callable, Iterable
 from enum import IntEnum
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from .. import _protobuf
 from .._loading import OnDemand, cached_property
 from .._protobuf import binary
 from .._protobuf.classes import field_reader
 from .._protobuf.types import FieldDescriptor, MessageDescriptor, RawMessage
+from .path import FieldStep
+from .path import Key as Key  # noqa: PLC0414
 from .registry import registry_of
-
-Key: TypeAlias = str | int | bytes
-"""A list's index or a map's key, which is `bytes` only if it is not UTF-8."""
 
 # udpa.annotations.sensitive and xds.annotations.v3.sensitive
 _SENSITIVE = (76569463, 61008053)
@@ -24,12 +23,6 @@ class Type(IntEnum):
     DOUBLE, FLOAT, INT64, UINT64, INT32, FIXED64, FIXED32, BOOL, STRING = range(1, 10)
     GROUP, MESSAGE, BYTES, UINT32, ENUM, SFIXED32, SFIXED64 = range(10, 17)
     SINT32, SINT64 = 17, 18
-
-
-class FieldStep(str):
-    """A field's name in a `Path`, which learns from it what to hide."""
-
-    field: "Field"
 
 
 class Field:
@@ -51,12 +44,16 @@ class Field:
                 self.key = Field(entry.fields_by_name["key"])
         self.type = Type(value.type)
         self.message, self.enum = value.message_type, value.enum_type
+        self.is_attribute = (
+            not (self.message or self.is_extension) and self.shape == "single"
+        )
+        """Whether it is a scalar that a plain assignment sets."""
         self.has_presence = descriptor.has_presence
         self.required = _protobuf.is_required(descriptor)
         self.deprecated = _protobuf.is_deprecated(descriptor)
         self.oneof = descriptor.containing_oneof
         self.get: Callable[[RawMessage], Any] = (
-            (lambda raw: raw.Extensions[self.within(raw)])
+            (lambda raw: raw.Extensions[self.descriptor])
             if self.is_extension
             else field_reader(self.name)
         )
@@ -87,24 +84,15 @@ class Field:
         index = self.number if self.is_extension else self.descriptor.index
         return self.is_extension, index
 
-    def within(self, raw: RawMessage) -> FieldDescriptor:
-        """Its descriptor for `raw`: a sub-builder's is in the pool of its root."""
-        owner = type(raw).DESCRIPTOR
-        if owner is self.descriptor.containing_type:
-            return self.descriptor
-        if self.is_extension:
-            return owner.file.pool.FindExtensionByName(self.full_name)
-        return owner.fields_by_number[self.number]
-
     def has(self, raw: RawMessage) -> bool:
         """Whether a field with presence is set."""
         if self.is_extension:
-            return bool(raw.HasExtension(self.within(raw)))
+            return bool(raw.HasExtension(self.descriptor))
         return raw.HasField(self.name)
 
     def clear(self, raw: RawMessage) -> None:
         if self.is_extension:
-            raw.ClearExtension(self.within(raw))
+            raw.ClearExtension(self.descriptor)
         else:
             raw.ClearField(self.name)
 
@@ -126,8 +114,13 @@ class Field:
         return sorted(items, key=lambda item: as_text(item[0]))
 
 
+def map_order(key: Key) -> tuple[bool, Any]:
+    """Sorts a map's keys, with any that are not UTF-8 last."""
+    return type(key) is bytes, key
+
+
 def as_text(stored: object) -> str:
-    """upb hands out a proto2 string as bytes when it is not UTF-8."""
+    """A stored string as `str`. upb gives bytes for a proto2 string that is not UTF-8."""
     return stored.decode(errors="replace") if type(stored) is bytes else str(stored)
 
 
@@ -175,7 +168,7 @@ members_of = OnDemand(Members).__getitem__
 def reachable(
     start: MessageDescriptor, follow: Callable[[MessageDescriptor], object]
 ) -> Iterable[MessageDescriptor]:
-    """`start`, and the types that fields lead to by way of those to `follow`."""
+    """`start` and the types that its fields reach, skipping those that fail `follow`."""
     found, seen = [start], {start}
     for current in found:
         yield current
@@ -187,7 +180,7 @@ def reachable(
 def reaches(
     test: Callable[[MessageDescriptor], object],
 ) -> Callable[[MessageDescriptor], bool]:
-    """A cached question: does a type, or one that its fields reach, pass `test`?"""
+    """A cached function: does a type, or any type that its fields reach, pass `test`?"""
     known: dict[MessageDescriptor, bool] = {}
 
     def ask(start: MessageDescriptor) -> bool:
@@ -205,7 +198,7 @@ def reaches(
 
 
 def _holds_itself(descriptor: MessageDescriptor) -> bool:
-    """Files import no circle, so only an extension leads back from another file."""
+    """Imports have no cycles, so only an extension can lead back from another file."""
     file = descriptor.file
     return members_of(descriptor).is_extended or any(
         descriptor in members_of(other).targets
