@@ -19,6 +19,7 @@ from .errors import InputError
 from .model.extern import Extern
 from .model.extern_types import extern_types
 from .model.index import build_index
+from .model.well_known import EXTRA_MEMBERS
 from .reference.layout import lay_out
 from .resources import PACKAGE, TEMPLATES, support_version
 from .task_functions import Outputs
@@ -101,7 +102,8 @@ def plan(files: list[FileDescriptorProto], options: Options) -> list[Task]:
         "ONLY": sorted({*options.only}),
     }
     services = any(file.service for file in files)
-    support = externs, options.config_tools, services
+    well_known = not EXTRA_MEMBERS.keys().isdisjoint(chain(*index.messages.values()))
+    support = externs, options.config_tools, services, well_known
     return [
         *tasks,
         task(len(index.types), partial(task_functions.package_inits, index.packages)),

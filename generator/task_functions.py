@@ -38,10 +38,10 @@ def schema_tables(tables: dict[str, object]) -> Outputs:
     return python.schema_tables(tables)
 
 
-def support_code(externs: list[str], config_tools: bool, services: bool) -> Outputs:
+def support_code(externs: list[str], *parts: bool) -> Outputs:
     from .render import support
 
-    return support.support_code(externs, config_tools, services)
+    return support.support_code(externs, *parts)
 
 
 def git_attributes() -> Outputs:

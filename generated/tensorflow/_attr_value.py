@@ -74,42 +74,42 @@ class AttrValue(Message):
         @property
         def s(self) -> tuple[bytes, ...]:
             """`repeated bytes s = 2;`"""
-            return self.__kept__[0] or _rt.read_once(self, 2)
+            return self.__cache__[0] or _rt.read_once(self, 2)
 
         @property
         def i(self) -> tuple[int, ...]:
             """`repeated int64 i = 3;`"""
-            return self.__kept__[1] or _rt.read_once(self, 3)
+            return self.__cache__[1] or _rt.read_once(self, 3)
 
         @property
         def f(self) -> tuple[float, ...]:
             """`repeated float f = 4;`"""
-            return self.__kept__[2] or _rt.read_once(self, 4)
+            return self.__cache__[2] or _rt.read_once(self, 4)
 
         @property
         def b(self) -> tuple[bool, ...]:
             """`repeated bool b = 5;`"""
-            return self.__kept__[3] or _rt.read_once(self, 5)
+            return self.__cache__[3] or _rt.read_once(self, 5)
 
         @property
         def type(self) -> tuple[DataType, ...]:
             """`repeated DataType type = 6;`"""
-            return self.__kept__[4] or _rt.read_once(self, 6)
+            return self.__cache__[4] or _rt.read_once(self, 6)
 
         @property
         def shape(self) -> tuple[TensorShapeProto, ...]:
             """`repeated TensorShapeProto shape = 7;`"""
-            return self.__kept__[5] or _rt.read_once(self, 7)
+            return self.__cache__[5] or _rt.read_once(self, 7)
 
         @property
         def tensor(self) -> tuple[TensorProto, ...]:
             """`repeated TensorProto tensor = 8;`"""
-            return self.__kept__[6] or _rt.read_once(self, 8)
+            return self.__cache__[6] or _rt.read_once(self, 8)
 
         @property
         def func(self) -> tuple[NameAttrList, ...]:
             """`repeated NameAttrList func = 9;`"""
-            return self.__kept__[7] or _rt.read_once(self, 9)
+            return self.__cache__[7] or _rt.read_once(self, 9)
 
         @final
         class Builder(BaseBuilder):
@@ -485,7 +485,7 @@ class AttrValue(Message):
     @property
     def shape(self) -> TensorShapeProto:
         """`TensorShapeProto shape = 7;`"""
-        return self.__kept__[5] or _rt.read_once(self, 7)
+        return self.__cache__[5] or _rt.read_once(self, 7)
 
     def has_shape(self) -> bool:
         return self.__pb__.HasField("shape")
@@ -497,7 +497,7 @@ class AttrValue(Message):
     @property
     def tensor(self) -> TensorProto:
         """`TensorProto tensor = 8;`"""
-        return self.__kept__[6] or _rt.read_once(self, 8)
+        return self.__cache__[6] or _rt.read_once(self, 8)
 
     def has_tensor(self) -> bool:
         return self.__pb__.HasField("tensor")
@@ -509,7 +509,7 @@ class AttrValue(Message):
     @property
     def list(self) -> AttrValue.ListValue:
         """`ListValue list = 1;`"""
-        return self.__kept__[7] or _rt.read_once(self, 1)
+        return self.__cache__[7] or _rt.read_once(self, 1)
 
     def has_list(self) -> bool:
         return self.__pb__.HasField("list")
@@ -521,7 +521,7 @@ class AttrValue(Message):
     @property
     def func(self) -> NameAttrList:
         """`NameAttrList func = 10;`"""
-        return self.__kept__[8] or _rt.read_once(self, 10)
+        return self.__cache__[8] or _rt.read_once(self, 10)
 
     def has_func(self) -> bool:
         return self.__pb__.HasField("func")
@@ -735,7 +735,7 @@ class NameAttrList(Message):
     @property
     def attr(self) -> Mapping[str, AttrValue]:
         """`map<string, AttrValue> attr = 2;`"""
-        return self.__kept__[1] or _rt.read_once(self, 2)
+        return self.__cache__[1] or _rt.read_once(self, 2)
 
     @final
     class Builder(BaseBuilder):

@@ -37,7 +37,7 @@ class JobDef(Message):
     @property
     def tasks(self) -> Mapping[int, str]:
         """`map<int32, string> tasks = 2;`"""
-        return self.__kept__[1] or _rt.read_once(self, 2)
+        return self.__cache__[1] or _rt.read_once(self, 2)
 
     @final
     class Builder(BaseBuilder):
@@ -94,7 +94,7 @@ class ClusterDef(Message):
     @property
     def job(self) -> tuple[JobDef, ...]:
         """`repeated JobDef job = 1;`"""
-        return self.__kept__[0] or _rt.read_once(self, 1)
+        return self.__cache__[0] or _rt.read_once(self, 1)
 
     @final
     class Builder(BaseBuilder):

@@ -104,17 +104,17 @@ class GPUOptions(Message):
             @property
             def memory_limit_mb(self) -> tuple[float, ...]:
                 """`repeated float memory_limit_mb = 1;`"""
-                return self.__kept__[0] or _rt.read_once(self, 1)
+                return self.__cache__[0] or _rt.read_once(self, 1)
 
             @property
             def priority(self) -> tuple[int, ...]:
                 """`repeated int32 priority = 2;`"""
-                return self.__kept__[1] or _rt.read_once(self, 2)
+                return self.__cache__[1] or _rt.read_once(self, 2)
 
             @property
             def device_ordinal(self) -> tuple[int, ...]:
                 """`repeated int32 device_ordinal = 3;`"""
-                return self.__kept__[2] or _rt.read_once(self, 3)
+                return self.__cache__[2] or _rt.read_once(self, 3)
 
             @final
             class Builder(BaseBuilder):
@@ -312,7 +312,7 @@ class GPUOptions(Message):
         @property
         def virtual_devices(self) -> tuple[GPUOptions.Experimental.VirtualDevices, ...]:
             """`repeated VirtualDevices virtual_devices = 1;`"""
-            return self.__kept__[0] or _rt.read_once(self, 1)
+            return self.__cache__[0] or _rt.read_once(self, 1)
 
         @attribute("__pb__.num_virtual_devices_per_gpu")
         def num_virtual_devices_per_gpu(self) -> int:
@@ -397,7 +397,7 @@ class GPUOptions(Message):
         @property
         def stream_merge_options(self) -> GPUOptions.Experimental.StreamMergeOptions:
             """`StreamMergeOptions stream_merge_options = 19;`"""
-            return self.__kept__[17] or _rt.read_once(self, 19)
+            return self.__cache__[17] or _rt.read_once(self, 19)
 
         def has_stream_merge_options(self) -> bool:
             return self.__pb__.HasField("stream_merge_options")
@@ -765,7 +765,7 @@ class GPUOptions(Message):
     @property
     def experimental(self) -> GPUOptions.Experimental:
         """`Experimental experimental = 9;`"""
-        return self.__kept__[8] or _rt.read_once(self, 9)
+        return self.__cache__[8] or _rt.read_once(self, 9)
 
     def has_experimental(self) -> bool:
         return self.__pb__.HasField("experimental")
@@ -1090,7 +1090,7 @@ class GraphOptions(Message):
     @property
     def optimizer_options(self) -> OptimizerOptions:
         """`OptimizerOptions optimizer_options = 3;`"""
-        return self.__kept__[1] or _rt.read_once(self, 3)
+        return self.__cache__[1] or _rt.read_once(self, 3)
 
     def has_optimizer_options(self) -> bool:
         return self.__pb__.HasField("optimizer_options")
@@ -1132,7 +1132,7 @@ class GraphOptions(Message):
     @property
     def rewrite_options(self) -> RewriterConfig:
         """`RewriterConfig rewrite_options = 10;`"""
-        return self.__kept__[8] or _rt.read_once(self, 10)
+        return self.__cache__[8] or _rt.read_once(self, 10)
 
     def has_rewrite_options(self) -> bool:
         return self.__pb__.HasField("rewrite_options")
@@ -1519,7 +1519,7 @@ class ConfigProto(Message):
         @property
         def session_metadata(self) -> SessionMetadata:
             """`SessionMetadata session_metadata = 11;`"""
-            return self.__kept__[9] or _rt.read_once(self, 11)
+            return self.__cache__[9] or _rt.read_once(self, 11)
 
         def has_session_metadata(self) -> bool:
             return self.__pb__.HasField("session_metadata")
@@ -1606,7 +1606,7 @@ class ConfigProto(Message):
         @property
         def coordination_config(self) -> CoordinationServiceConfig:
             """`CoordinationServiceConfig coordination_config = 23;`"""
-            return self.__kept__[25] or _rt.read_once(self, 23)
+            return self.__cache__[25] or _rt.read_once(self, 23)
 
         def has_coordination_config(self) -> bool:
             return self.__pb__.HasField("coordination_config")
@@ -2003,7 +2003,7 @@ class ConfigProto(Message):
     @property
     def device_count(self) -> Mapping[str, int]:
         """`map<string, int32> device_count = 1;`"""
-        return self.__kept__[0] or _rt.read_once(self, 1)
+        return self.__cache__[0] or _rt.read_once(self, 1)
 
     @attribute("__pb__.intra_op_parallelism_threads")
     def intra_op_parallelism_threads(self) -> int:
@@ -2023,7 +2023,7 @@ class ConfigProto(Message):
     @property
     def session_inter_op_thread_pool(self) -> tuple[ThreadPoolOptionProto, ...]:
         """`repeated ThreadPoolOptionProto session_inter_op_thread_pool = 12;`"""
-        return self.__kept__[4] or _rt.read_once(self, 12)
+        return self.__cache__[4] or _rt.read_once(self, 12)
 
     @attribute("__pb__.placement_period")
     def placement_period(self) -> int:
@@ -2033,12 +2033,12 @@ class ConfigProto(Message):
     @property
     def device_filters(self) -> tuple[str, ...]:
         """`repeated string device_filters = 4;`"""
-        return self.__kept__[6] or _rt.read_once(self, 4)
+        return self.__cache__[6] or _rt.read_once(self, 4)
 
     @property
     def gpu_options(self) -> GPUOptions:
         """`GPUOptions gpu_options = 6;`"""
-        return self.__kept__[7] or _rt.read_once(self, 6)
+        return self.__cache__[7] or _rt.read_once(self, 6)
 
     def has_gpu_options(self) -> bool:
         return self.__pb__.HasField("gpu_options")
@@ -2050,7 +2050,7 @@ class ConfigProto(Message):
     @property
     def pluggable_device_options(self) -> GPUOptions:
         """`GPUOptions pluggable_device_options = 18;`"""
-        return self.__kept__[8] or _rt.read_once(self, 18)
+        return self.__cache__[8] or _rt.read_once(self, 18)
 
     def has_pluggable_device_options(self) -> bool:
         return self.__pb__.HasField("pluggable_device_options")
@@ -2072,7 +2072,7 @@ class ConfigProto(Message):
     @property
     def graph_options(self) -> GraphOptions:
         """`GraphOptions graph_options = 10;`"""
-        return self.__kept__[11] or _rt.read_once(self, 10)
+        return self.__cache__[11] or _rt.read_once(self, 10)
 
     def has_graph_options(self) -> bool:
         return self.__pb__.HasField("graph_options")
@@ -2089,7 +2089,7 @@ class ConfigProto(Message):
     @property
     def rpc_options(self) -> RPCOptions:
         """`RPCOptions rpc_options = 13;`"""
-        return self.__kept__[13] or _rt.read_once(self, 13)
+        return self.__cache__[13] or _rt.read_once(self, 13)
 
     def has_rpc_options(self) -> bool:
         return self.__pb__.HasField("rpc_options")
@@ -2101,7 +2101,7 @@ class ConfigProto(Message):
     @property
     def cluster_def(self) -> ClusterDef:
         """`ClusterDef cluster_def = 14;`"""
-        return self.__kept__[14] or _rt.read_once(self, 14)
+        return self.__cache__[14] or _rt.read_once(self, 14)
 
     def has_cluster_def(self) -> bool:
         return self.__pb__.HasField("cluster_def")
@@ -2123,7 +2123,7 @@ class ConfigProto(Message):
     @property
     def experimental(self) -> ConfigProto.Experimental:
         """`Experimental experimental = 16;`"""
-        return self.__kept__[17] or _rt.read_once(self, 16)
+        return self.__cache__[17] or _rt.read_once(self, 16)
 
     def has_experimental(self) -> bool:
         return self.__pb__.HasField("experimental")

@@ -129,7 +129,7 @@ class CoordinationServiceConfig(Message):
     @property
     def coordinated_job_list(self) -> tuple[CoordinatedJob, ...]:
         """`repeated CoordinatedJob coordinated_job_list = 10;`"""
-        return self.__kept__[6] or _rt.read_once(self, 10)
+        return self.__cache__[6] or _rt.read_once(self, 10)
 
     @attribute("__pb__.shutdown_barrier_timeout_in_ms")
     def shutdown_barrier_timeout_in_ms(self) -> int:
@@ -144,7 +144,7 @@ class CoordinationServiceConfig(Message):
     @property
     def recoverable_jobs(self) -> tuple[str, ...]:
         """`repeated string recoverable_jobs = 9;`"""
-        return self.__kept__[9] or _rt.read_once(self, 9)
+        return self.__cache__[9] or _rt.read_once(self, 9)
 
     @attribute("__pb__.allow_new_incarnation_to_reconnect")
     def allow_new_incarnation_to_reconnect(self) -> bool:

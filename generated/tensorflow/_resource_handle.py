@@ -58,7 +58,7 @@ class ResourceHandleProto(Message):
         @property
         def shape(self) -> TensorShapeProto:
             """`TensorShapeProto shape = 2;`"""
-            return self.__kept__[1] or _rt.read_once(self, 2)
+            return self.__cache__[1] or _rt.read_once(self, 2)
 
         def has_shape(self) -> bool:
             return self.__pb__.HasField("shape")
@@ -130,7 +130,7 @@ class ResourceHandleProto(Message):
     @property
     def dtypes_and_shapes(self) -> tuple[ResourceHandleProto.DtypeAndShape, ...]:
         """`repeated DtypeAndShape dtypes_and_shapes = 6;`"""
-        return self.__kept__[5] or _rt.read_once(self, 6)
+        return self.__cache__[5] or _rt.read_once(self, 6)
 
     @final
     class Builder(BaseBuilder):

@@ -93,7 +93,7 @@ class ScopedAllocatorOptions(Message):
     @property
     def enable_op(self) -> tuple[str, ...]:
         """`repeated string enable_op = 1;`"""
-        return self.__kept__[0] or _rt.read_once(self, 1)
+        return self.__cache__[0] or _rt.read_once(self, 1)
 
     @final
     class Builder(BaseBuilder):
@@ -253,7 +253,7 @@ class RewriterConfig(Message):
         @property
         def parameter_map(self) -> Mapping[str, AttrValue]:
             """`map<string, AttrValue> parameter_map = 2;`"""
-            return self.__kept__[1] or _rt.read_once(self, 2)
+            return self.__cache__[1] or _rt.read_once(self, 2)
 
         @final
         class Builder(BaseBuilder):
@@ -460,7 +460,7 @@ class RewriterConfig(Message):
     @property
     def auto_parallel(self) -> AutoParallelOptions:
         """`AutoParallelOptions auto_parallel = 5;`"""
-        return self.__kept__[30] or _rt.read_once(self, 5)
+        return self.__cache__[30] or _rt.read_once(self, 5)
 
     def has_auto_parallel(self) -> bool:
         return self.__pb__.HasField("auto_parallel")
@@ -477,7 +477,7 @@ class RewriterConfig(Message):
     @property
     def scoped_allocator_opts(self) -> ScopedAllocatorOptions:
         """`ScopedAllocatorOptions scoped_allocator_opts = 16;`"""
-        return self.__kept__[32] or _rt.read_once(self, 16)
+        return self.__cache__[32] or _rt.read_once(self, 16)
 
     def has_scoped_allocator_opts(self) -> bool:
         return self.__pb__.HasField("scoped_allocator_opts")
@@ -489,17 +489,17 @@ class RewriterConfig(Message):
     @property
     def optimizers(self) -> tuple[str, ...]:
         """`repeated string optimizers = 100;`"""
-        return self.__kept__[33] or _rt.read_once(self, 100)
+        return self.__cache__[33] or _rt.read_once(self, 100)
 
     @property
     def custom_optimizers(self) -> tuple[RewriterConfig.CustomGraphOptimizer, ...]:
         """`repeated CustomGraphOptimizer custom_optimizers = 200;`"""
-        return self.__kept__[34] or _rt.read_once(self, 200)
+        return self.__cache__[34] or _rt.read_once(self, 200)
 
     @property
     def inter_optimizer_verifier_config(self) -> VerifierConfig:
         """`VerifierConfig inter_optimizer_verifier_config = 300;`"""
-        return self.__kept__[35] or _rt.read_once(self, 300)
+        return self.__cache__[35] or _rt.read_once(self, 300)
 
     def has_inter_optimizer_verifier_config(self) -> bool:
         return self.__pb__.HasField("inter_optimizer_verifier_config")
@@ -511,7 +511,7 @@ class RewriterConfig(Message):
     @property
     def post_optimization_verifier_config(self) -> VerifierConfig:
         """`VerifierConfig post_optimization_verifier_config = 301;`"""
-        return self.__kept__[36] or _rt.read_once(self, 301)
+        return self.__cache__[36] or _rt.read_once(self, 301)
 
     def has_post_optimization_verifier_config(self) -> bool:
         return self.__pb__.HasField("post_optimization_verifier_config")

@@ -70,7 +70,7 @@ class TensorProto(Message):
     @property
     def tensor_shape(self) -> TensorShapeProto:
         """`TensorShapeProto tensor_shape = 2;`"""
-        return self.__kept__[1] or _rt.read_once(self, 2)
+        return self.__cache__[1] or _rt.read_once(self, 2)
 
     def has_tensor_shape(self) -> bool:
         return self.__pb__.HasField("tensor_shape")
@@ -92,67 +92,67 @@ class TensorProto(Message):
     @property
     def half_val(self) -> tuple[int, ...]:
         """`repeated int32 half_val = 13;`"""
-        return self.__kept__[4] or _rt.read_once(self, 13)
+        return self.__cache__[4] or _rt.read_once(self, 13)
 
     @property
     def float_val(self) -> tuple[float, ...]:
         """`repeated float float_val = 5;`"""
-        return self.__kept__[5] or _rt.read_once(self, 5)
+        return self.__cache__[5] or _rt.read_once(self, 5)
 
     @property
     def double_val(self) -> tuple[float, ...]:
         """`repeated double double_val = 6;`"""
-        return self.__kept__[6] or _rt.read_once(self, 6)
+        return self.__cache__[6] or _rt.read_once(self, 6)
 
     @property
     def int_val(self) -> tuple[int, ...]:
         """`repeated int32 int_val = 7;`"""
-        return self.__kept__[7] or _rt.read_once(self, 7)
+        return self.__cache__[7] or _rt.read_once(self, 7)
 
     @property
     def string_val(self) -> tuple[bytes, ...]:
         """`repeated bytes string_val = 8;`"""
-        return self.__kept__[8] or _rt.read_once(self, 8)
+        return self.__cache__[8] or _rt.read_once(self, 8)
 
     @property
     def scomplex_val(self) -> tuple[float, ...]:
         """`repeated float scomplex_val = 9;`"""
-        return self.__kept__[9] or _rt.read_once(self, 9)
+        return self.__cache__[9] or _rt.read_once(self, 9)
 
     @property
     def int64_val(self) -> tuple[int, ...]:
         """`repeated int64 int64_val = 10;`"""
-        return self.__kept__[10] or _rt.read_once(self, 10)
+        return self.__cache__[10] or _rt.read_once(self, 10)
 
     @property
     def bool_val(self) -> tuple[bool, ...]:
         """`repeated bool bool_val = 11;`"""
-        return self.__kept__[11] or _rt.read_once(self, 11)
+        return self.__cache__[11] or _rt.read_once(self, 11)
 
     @property
     def dcomplex_val(self) -> tuple[float, ...]:
         """`repeated double dcomplex_val = 12;`"""
-        return self.__kept__[12] or _rt.read_once(self, 12)
+        return self.__cache__[12] or _rt.read_once(self, 12)
 
     @property
     def resource_handle_val(self) -> tuple[ResourceHandleProto, ...]:
         """`repeated ResourceHandleProto resource_handle_val = 14;`"""
-        return self.__kept__[13] or _rt.read_once(self, 14)
+        return self.__cache__[13] or _rt.read_once(self, 14)
 
     @property
     def variant_val(self) -> tuple[VariantTensorDataProto, ...]:
         """`repeated VariantTensorDataProto variant_val = 15;`"""
-        return self.__kept__[14] or _rt.read_once(self, 15)
+        return self.__cache__[14] or _rt.read_once(self, 15)
 
     @property
     def uint32_val(self) -> tuple[int, ...]:
         """`repeated uint32 uint32_val = 16;`"""
-        return self.__kept__[15] or _rt.read_once(self, 16)
+        return self.__cache__[15] or _rt.read_once(self, 16)
 
     @property
     def uint64_val(self) -> tuple[int, ...]:
         """`repeated uint64 uint64_val = 17;`"""
-        return self.__kept__[16] or _rt.read_once(self, 17)
+        return self.__cache__[16] or _rt.read_once(self, 17)
 
     @attribute("__pb__.float8_val")
     def float8_val(self) -> bytes:
@@ -714,7 +714,7 @@ class VariantTensorDataProto(Message):
     @property
     def tensors(self) -> tuple[TensorProto, ...]:
         """`repeated TensorProto tensors = 3;`"""
-        return self.__kept__[2] or _rt.read_once(self, 3)
+        return self.__cache__[2] or _rt.read_once(self, 3)
 
     @final
     class Builder(BaseBuilder):

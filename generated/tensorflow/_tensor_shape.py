@@ -85,7 +85,7 @@ class TensorShapeProto(Message):
     @property
     def dim(self) -> tuple[TensorShapeProto.Dim, ...]:
         """`repeated Dim dim = 2;`"""
-        return self.__kept__[0] or _rt.read_once(self, 2)
+        return self.__cache__[0] or _rt.read_once(self, 2)
 
     @attribute("__pb__.unknown_rank")
     def unknown_rank(self) -> bool:

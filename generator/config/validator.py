@@ -75,7 +75,7 @@ class ConfigValidator:
     def report_spelling(self, config: Config, *, errors: bool) -> None:
         """What a data file's real reader refuses, or reads in another way."""
         if config.data_file:
-            notes = [(note, errors) for note in config.data_file.flaws]
+            notes = [(note, errors) for note in config.data_file.strict_errors]
             notes += [(note, False) for note in config.data_file.warnings]
             for note, is_error in sorted(notes, key=lambda pair: pair[0].place):
                 place = Place(config.file, *note.place)

@@ -35,5 +35,5 @@ ALSO_ACCEPTS = {
 
 def base_class(full_name: str) -> s.Annotation:
     if full_name in EXTRA_MEMBERS:
-        return s.Annotation("._messages.well_known", full_name.removeprefix(_GOOGLE))
+        return s.Annotation("._well_known", full_name.removeprefix(_GOOGLE))
     return s.MESSAGE

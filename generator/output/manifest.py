@@ -28,7 +28,7 @@ class FolderKind(NamedTuple):
 
 
 PACKAGE = FolderKind(NAME, ".protobuilders-staging")
-FLEET = FolderKind(".protobuilders-build.json", ".protobuilders-build-staging")
+BUILD = FolderKind(".protobuilders-build.json", ".protobuilders-build-staging")
 """The folder of config files that `protobuilders-config build` writes."""
 
 
@@ -71,9 +71,9 @@ def source_of(file: str) -> Path | None:
     """The Python config from which `build` wrote a file, if it did."""
     path = Path(file).resolve()
     for folder in path.parents:
-        if (folder / FLEET.manifest).is_file():
+        if (folder / BUILD.manifest).is_file():
             name = path.relative_to(folder).as_posix()
-            if source := read(folder / FLEET.manifest).configs.get(name):
+            if source := read(folder / BUILD.manifest).configs.get(name):
                 return Path(os.path.relpath(folder / source))
     return None
 

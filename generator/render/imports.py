@@ -41,8 +41,8 @@ class Imports(Spelled):
         if (module, name) not in self._local_names:
             local_name = self._choose_name(module, name)
             if module.startswith("."):
-                is_grpc = module in ("._grpc", ".rpc")  # Each package has its own.
-                base = "" if is_grpc else self._base
+                is_own = module in ("._grpc", ".rpc", "._well_known")
+                base = "" if is_own else self._base
                 source = support_package(self._file.folder, base) + module.rstrip(".")
                 self._support[source].append(_alias(name, local_name))
             elif module != "builtins" or local_name != name:

@@ -116,8 +116,8 @@ def test_text_that_loads_and_protoc_refuses(read, text, expected, flaw):
 )
 def test_yaml_that_other_readers_dispute(read, text, expected, advice):
     assert read(Job, "c.yaml", text) == expected
-    (warning,), flaws = notes(Job, text, "yaml")
-    assert warning.endswith(advice) and not flaws
+    (warning,), strict_errors = notes(Job, text, "yaml")
+    assert warning.endswith(advice) and not strict_errors
 
 
 def test_plain_yaml_has_no_warnings():

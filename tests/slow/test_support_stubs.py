@@ -7,7 +7,7 @@ import sys
 
 from tests.support import packages_folder, succeed
 
-MODULES = ["protobuilders", "protobuilders.rpc", "protobuilders._messages.well_known"]
+MODULES = ["protobuilders", "protobuilders.rpc", "protobuilders._well_known"]
 MODULES += ["protobuilders._grpc"]
 
 
@@ -32,7 +32,9 @@ def public_names():
 
 def revealed(folder):
     command = sys.executable, "-m", "mypy", "--config-file=", "--cache-dir=/dev/null"
-    return succeed(*command, "--follow-imports=silent", "names.py", cwd=folder)
+    text = succeed(*command, "--follow-imports=silent", "names.py", cwd=folder)
+    # A stub declares a class itself, where the source imports it from a private module.
+    return re.sub(r"job_pb\.protobuilders(\.\w+)*\.(?=_?[A-Z])", "", text)
 
 
 def test_stubs_lose_no_public_type(tmp_path):

@@ -87,7 +87,7 @@ def alias_error(editor: Editor, mismatch: Location | None) -> SourceError | None
         return bool(index) and spans[index - 1][1] > start
 
     nearby = []
-    for location in mismatch.lineage() if mismatch else ():
+    for location in mismatch.with_ancestors() if mismatch else ():
         entry = container(lines, location)
         nearby += [entry, *(e for e in entries_of(entry.value) if type(e) is Merge)]
     for entry in [*nearby, *lines.slots]:

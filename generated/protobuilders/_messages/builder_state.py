@@ -20,8 +20,8 @@ from .._reflect import writes
 from .._reflect.fields import Field
 from .message import Message, wrap
 from .storage import (
+    EMPTY_CACHE,
     NOTHING_CLEARED,
-    NOTHING_KEPT,
     Patch,
     assign,
     data_of,
@@ -67,7 +67,7 @@ def snapshot(builder: "Builder") -> Message:
                 if editor.changed or editor.is_edited:
                     each.__pb__.__dict__[step] = editor.stored()
         message = each.__built__ = _new(each.__type__.cls)
-        message.__pb__, message.__kept__ = each.__pb__, NOTHING_KEPT
+        message.__pb__, message.__cache__ = each.__pb__, EMPTY_CACHE
     return message
 
 
@@ -224,7 +224,7 @@ class FieldEditor:
 
     def _require_room(self) -> None:
         if self.link.depth > writes.MAX_NESTING:
-            raise self.access.blame(ValueError(writes.TOO_NESTED))
+            raise self.access.field_error(ValueError(writes.TOO_NESTED))
 
     def _attach(self, key: Any) -> "Builder":
         message = self.items[key]

@@ -21,7 +21,7 @@ from .._reflect.writes import Values
 from .builder import Builder
 from .builder_state import snapshot
 from .message import Message, require_depth, wrap
-from .storage import NOTHING_KEPT, raw_of
+from .storage import EMPTY_CACHE, raw_of
 
 
 def message_class(descriptor: MessageDescriptor) -> type[Message]:
@@ -88,19 +88,19 @@ class MessageCodec(Codec):
     def wrap(self, stored: object) -> Message:
         message = object.__new__(self.cls)
         message.__pb__ = stored  # type: ignore[assignment]
-        message.__kept__ = NOTHING_KEPT
+        message.__cache__ = EMPTY_CACHE
         return message
 
     def wrap_all(self, stored: Sequence[object]) -> tuple[object, ...]:
         # `wrap`, inlined: this loop is most of the cost of walking a parsed message.
         if not stored:
             return ()
-        cls, new, nothing = self.cls, object.__new__, NOTHING_KEPT
+        cls, new, nothing = self.cls, object.__new__, EMPTY_CACHE
         messages = []
         for raw in stored[:]:
             message = new(cls)
             message.__pb__ = raw  # type: ignore[assignment]
-            message.__kept__ = nothing
+            message.__cache__ = nothing
             messages.append(message)
         return tuple(messages)
 

@@ -94,7 +94,7 @@ class Access:
         self.slot = field.descriptor.index
         members = field.oneof.fields if field.oneof else [field.descriptor]
         self.slots = [member.index for member in members]
-        """The places in a message's `__kept__` that a write to this field outdates."""
+        """The places in a message's `__cache__` that a write to this field outdates."""
         self.codec = codec = codec_for(field)
         self.default = codec.kind.default if isinstance(codec, MessageCodec) else None
         self._accept_argument = getattr(codec, "accept_argument", codec.accept)
@@ -129,7 +129,7 @@ class Access:
         try:
             checked = (accept or self.codec.accept)(value)
         except (TypeError, ValueError) as error:
-            raise self.blame(error) from None
+            raise self.field_error(error) from None
         if self.field.deprecated:
             self.warn_if_deprecated()
         return checked
@@ -145,9 +145,9 @@ class Access:
         try:
             return (accept or self.codec.accept)(value)
         except (TypeError, ValueError) as error:
-            raise self.blame(error, key) from None
+            raise self.field_error(error, key) from None
 
-    def blame(self, error: Exception, key: Key | None = None) -> Exception:
+    def field_error(self, error: Exception, key: Key | None = None) -> Exception:
         """The same error, naming the field, and without the value if that is a secret."""
         place = self.field.full_name
         if self.field.redacted:
@@ -193,11 +193,11 @@ class ListAccess(Access):
         try:
             found = numbers.from_array(self.field, value)
         except ValueError as error:
-            raise self.blame(error) from None
+            raise self.field_error(error) from None
         if found is not None:
             return found if type(found) is Packed else self._check_sequence(found, accept)  # type: ignore[arg-type]
         if isinstance(value, _TEXT) or not isinstance(value, _ORDERED):
-            raise self.blame(mismatch("a list or another sequence", value))
+            raise self.field_error(mismatch("a list or another sequence", value))
         if self.field.message or self.field.type is Type.BYTES:
             # One by one, since an iterator may yield one builder or buffer many times.
             return [self.accept(item, i, accept) for i, item in enumerate(value)]
@@ -214,17 +214,17 @@ class ListAccess(Access):
             for item in values:
                 checked.append(accept(item))
         except (TypeError, ValueError) as error:
-            raise self.blame(error, len(checked)) from None
+            raise self.field_error(error, len(checked)) from None
         return checked
 
     def position(self, size: int, index: object, *, or_end: bool = False) -> int:
         """A checked index. Negative ones count from the end, as in a list."""
         if isinstance(index, bool | type) or not hasattr(index, "__index__"):
-            raise self.blame(mismatch("an int index", index))
+            raise self.field_error(mismatch("an int index", index))
         number = operator.index(index)
         if not -size <= number < size + or_end:
             text = f"index {brief(number)} is out of range for {size} elements"
-            raise self.blame(IndexError(text))
+            raise self.field_error(IndexError(text))
         return number + size if number < 0 else number
 
 
@@ -253,7 +253,7 @@ class MapAccess(Access):
 
     def check(self, value: object, accept: _Accept | None = None) -> object:
         if type(value) is not dict and not isinstance(value, Mapping):
-            raise self.blame(mismatch("a mapping", value))
+            raise self.field_error(mismatch("a mapping", value))
         checked = {
             self.check_key(k): self.accept(v, k, accept) for k, v in value.items()
         }

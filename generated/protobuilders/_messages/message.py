@@ -22,7 +22,7 @@ from .._reflect.fields import has_no_depth_limit
 from .._typing import Dynamic, Pb2Message, Readable, ReadableBuffer, Writable
 from .printing import constructor_call, outline
 from .storage import (
-    NOTHING_KEPT,
+    EMPTY_CACHE,
     Data,
     Patch,
     assign,
@@ -50,7 +50,7 @@ _new = object.__new__
 class Message:
     """An immutable protobuf message."""
 
-    __slots__ = ("__kept__", "__pb__")
+    __slots__ = ("__cache__", "__pb__")
 
     # upb's descriptors only claim to be instances of `Descriptor`.
     DESCRIPTOR: ClassVar[Descriptor | Any]
@@ -59,7 +59,7 @@ class Message:
     __signature__: ClassVar[object]
     __pb__: Dynamic  # See `storage`.
     # The values that getters have given, by field index, and last a dict for the hash.
-    __kept__: list[Dynamic]
+    __cache__: list[Dynamic]
 
     @classmethod
     def default_instance(cls) -> Self:
@@ -87,7 +87,7 @@ class Message:
         kind = cls.__type__
         message = _new(cls)  # `wrap`, inlined for speed.
         message.__pb__ = raw = binary.parse(kind.raw, data)  # type: ignore[assignment]
-        message.__kept__ = NOTHING_KEPT
+        message.__cache__ = EMPTY_CACHE
         if kind.can_be_incomplete and not partial:
             kind.require_complete(raw)
         return message
@@ -187,29 +187,29 @@ class Message:
             return wrap_complete(type(self), raw_of(self).__deepcopy__(None))
         if len(changes) > 1:
             kind.require_one_of_each_oneof(changes)
-        patch, kept = patch_over(data_of(self)), NOTHING_KEPT
-        if self.__kept__ is not kept:
-            kept = [*self.__kept__[:-1], None]
+        patch, cache = patch_over(data_of(self)), EMPTY_CACHE
+        if self.__cache__ is not cache:
+            cache = [*self.__cache__[:-1], None]
         for keyword, value in changes.items():
             access = kind.by_keyword[keyword]
             assign(patch, access.field, access.check(value))
-            if kept is not NOTHING_KEPT:
+            if cache is not EMPTY_CACHE:
                 for slot in access.slots:
-                    kept[slot] = None
+                    cache[slot] = None
         if kind.can_be_incomplete:
             kind.require_complete(patch)
         message = _new(kind.cls)
-        message.__pb__, message.__kept__ = patch, kept  # type: ignore[assignment]
+        message.__pb__, message.__cache__ = patch, cache  # type: ignore[assignment]
         return message  # type: ignore[return-value]
 
     def __hash__(self) -> int:
-        kept = kept_extras(self)
-        if "hash" not in kept:
+        cache = cached_extras(self)
+        if "hash" not in cache:
             # Equal messages may order their unknown fields differently.
             raw = raw_of(self).__deepcopy__(None)
             raw.DiscardUnknownFields()
-            kept["hash"] = hash(binary.canonical(raw))
-        return cast(int, kept["hash"])
+            cache["hash"] = hash(binary.canonical(raw))
+        return cast(int, cache["hash"])
 
     def __repr__(self) -> str:
         return constructor_call(data_of(self))
@@ -235,7 +235,7 @@ class Message:
             raise TypeError(f"{type(self).__qualname__} is immutable")
         self.__class__ = self.__type__.cls  # See `MessageType.unfinished`.
         self.__pb__ = cast(Dynamic, binary.parse(self.__type__.raw, state[0]))
-        self.__kept__ = NOTHING_KEPT
+        self.__cache__ = EMPTY_CACHE
 
     # The stubs type the keywords one by one, and a visible `__eq__` would stop
     # checkers from reporting a comparison with another type.
@@ -283,7 +283,7 @@ class Message:
                 if value is None or type(value) is Packed or keyword != access.name:
                     draft = None
             self = _new(cls)
-            self.__kept__ = NOTHING_KEPT
+            self.__cache__ = EMPTY_CACHE
             if draft is not None:
                 draft = self.__pb__ = draft()
                 draft.__dict__ = fields
@@ -315,7 +315,7 @@ def wrap(cls: type[M], raw: RawMessage) -> M:
         raw = binary.recast(cls.__type__.raw, raw)
     message = _new(cls)
     message.__pb__ = raw  # type: ignore[assignment]
-    message.__kept__ = NOTHING_KEPT
+    message.__cache__ = EMPTY_CACHE
     return message
 
 
@@ -324,7 +324,7 @@ def wrap_data(cls: type[M], data: Data) -> M:
     if type(source_of(data)) is not cls.__type__.raw:
         return wrap(cls, official(data))
     message = _new(cls)
-    message.__pb__, message.__kept__ = data, NOTHING_KEPT  # type: ignore[assignment]
+    message.__pb__, message.__cache__ = data, EMPTY_CACHE  # type: ignore[assignment]
     return message
 
 
@@ -369,13 +369,13 @@ def require_class(given: object) -> MessageType:
     return cast(type[Message], given).__type__
 
 
-def kept_extras(message: Message) -> dict[object, object]:
-    """Where the hash and extensions are kept. Threads that race only repeat work."""
-    kept: list[Any] = message.__kept__
-    if kept is NOTHING_KEPT:
-        kept = message.__kept__ = message.__type__.nothing_kept.copy()
-    extras: dict[object, object] = kept[-1] or {}
-    kept[-1] = extras
+def cached_extras(message: Message) -> dict[object, object]:
+    """The cache of the hash and of extensions. Threads that race only repeat work."""
+    cache: list[Any] = message.__cache__
+    if cache is EMPTY_CACHE:
+        cache = message.__cache__ = message.__type__.empty_cache.copy()
+    extras: dict[object, object] = cache[-1] or {}
+    cache[-1] = extras
     return extras
 
 

@@ -21,8 +21,8 @@ from .builder_state import (
 )
 from .builder_state import writable as writable  # noqa: PLC0414
 from .merging import merge, reparsed
-from .message import Message, kept_extras
-from .storage import NOTHING_KEPT, data_of, has, stored, which_oneof
+from .message import Message, cached_extras
+from .storage import EMPTY_CACHE, data_of, has, stored, which_oneof
 
 B = TypeVar("B", bound=Builder)
 
@@ -50,12 +50,12 @@ def require_builder(b: B) -> B:
 def read_once(m: Message, number: int) -> Dynamic:
     """A message's value of a field, which it keeps for the next read."""
     kind = m.__type__
-    access, kept = kind.fields[number], m.__kept__
-    if kept is NOTHING_KEPT:
-        kept = m.__kept__ = kind.nothing_kept.copy()
-    value: Dynamic = kept[access.slot]
+    access, cache = kind.fields[number], m.__cache__
+    if cache is EMPTY_CACHE:
+        cache = m.__cache__ = kind.empty_cache.copy()
+    value: Dynamic = cache[access.slot]
     if value is None:
-        value = kept[access.slot] = access.get(data_of(m))
+        value = cache[access.slot] = access.get(data_of(m))
     return value
 
 
@@ -71,9 +71,9 @@ def read(m: Message | Builder, number: int) -> Any:
         m = m.__built__
     if not field.is_extension:
         return read_once(m, number)
-    if number not in (kept := kept_extras(m)):
-        kept[number] = access.get(data_of(m))
-    return kept[number]
+    if number not in (cache := cached_extras(m)):
+        cache[number] = access.get(data_of(m))
+    return cache[number]
 
 
 def read_or_none(m: Message | Builder, number: int) -> Any | None:
@@ -184,12 +184,12 @@ def remove_at(b: B, number: int, index: object) -> B:
 def remove_if(b: B, number: int, predicate: Callable[[Any], object]) -> B:
     access = b.__type__.fields[number]
     if not callable(predicate):
-        raise access.blame(mismatch("a function of an element", predicate))
+        raise access.field_error(mismatch("a function of an element", predicate))
     editor = editor_of(b, access)
     elements: Any = editor.read()
     wanted = [not predicate(element) for element in elements]
     if editor_of(b, access) is not editor or len(editor.items) != len(wanted):
-        raise access.blame(RuntimeError("the predicate changed the list"))
+        raise access.field_error(RuntimeError("the predicate changed the list"))
     if not all(wanted):
         editing(b, access).keep(wanted)
     return b
@@ -243,7 +243,7 @@ def sub_builders(b: Builder, number: int) -> Any:
 def edit(b: B, number: int, fn: object, where: object = _WHOLE) -> B:
     access = b.__type__.fields[number]
     if not callable(fn):
-        raise access.blame(mismatch("a function that edits a builder", fn))
+        raise access.field_error(mismatch("a function that edits a builder", fn))
     undo = _undoing_creation(b, access, where)
     child = sub_builder(b, number, where)
     before = child.__built__
@@ -251,7 +251,7 @@ def edit(b: B, number: int, fn: object, where: object = _WHOLE) -> B:
         result = fn(child)
         if result is not None and not is_within(result, child):
             wanted = "the function to return None, or the builder that it was given"
-            raise access.blame(mismatch(wanted, result))
+            raise access.field_error(mismatch(wanted, result))
     except BaseException:
         if undo:
             undo()

@@ -26,8 +26,8 @@ from .._reflect.well_known import FREE_FORM
 if TYPE_CHECKING:
     from .message import Message
 
-NOTHING_KEPT: list[Any] = [None]
-"""The `__kept__` of a message that has cached no field. It is as long as any type needs."""
+EMPTY_CACHE: list[Any] = [None]
+"""The `__cache__` of a message that has cached no field. It is as long as any type needs."""
 
 
 # A tuple only for speed: an `object` would first get a `__dict__` of its own.
@@ -109,7 +109,7 @@ def raw_of(message: "Message") -> RawMessage:
     if type(type(data)) is type:  # The official classes have a metaclass.
         if type(data) is Patch:
             data = official(data)
-            message.__kept__ = NOTHING_KEPT  # Those values would keep the source alive.
+            message.__cache__ = EMPTY_CACHE  # Those values would keep the source alive.
         else:
             cls, values = message.__type__.raw, data.__dict__
             data = writes.make(cls, values) if values else cls()

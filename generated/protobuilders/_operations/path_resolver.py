@@ -37,9 +37,9 @@ from .._reflect.well_known import ANY, FREE_FORM, LIST_VALUE, STRUCT, VALUE, WRA
 
 
 class Route:
-    """Where a path leads: a `field` of `owner`, one `key` of it, or a `oneof`.
+    """A path resolved in a message: a `field` of `owner`, one `key` of it, or a `oneof`.
 
-    With none of these it is the message itself. `owner` is only to be read.
+    If none of these is set, the path names the message itself. Do not change `owner`.
     """
 
     field: Field | None = None
@@ -60,7 +60,7 @@ class Route:
 
     @property
     def path(self) -> Path:
-        """As `diff` would spell it: with no selector and no negative index."""
+        """The path as `diff` would write it, with no selector and no negative index."""
         return Path(self.steps)
 
     @property
@@ -69,11 +69,11 @@ class Route:
 
     @property
     def given(self) -> Path:
-        """As it was asked for, but fit to print: it knows the fields on the way."""
+        """The path as the user wrote it, but safe to print, since it knows its fields."""
         return Path(self._given)
 
     def value(self) -> Any:
-        """The one value that it leads to; of a message, its data. `None` for an absent key."""
+        """The value at the end, or its data if it is a message. `None` for an absent key."""
         assert self.field
         value = stored(self.owner, self.field)
         if self.key is not None:
@@ -97,7 +97,7 @@ class Route:
             raise ValueError(f"{self.given}: {error}") from None
 
     def _descend(self) -> None:
-        """Makes the message that the route leads to its owner."""
+        """Steps into the message at the end of the route, which becomes `owner`."""
         field, key = self.field, self.key
         if field:
             if not field.message:

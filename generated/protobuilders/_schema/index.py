@@ -99,7 +99,7 @@ MESSAGES: dict[str, list[str]] = {
 
 EXTENDERS: dict[str, list[str]] = {}
 
-SUPPORT = "0.3.0+4dc75c99b9fb"
+SUPPORT = "0.3.0+1ea0cb2f05b0"
 
 CONFIG_TOOLS = True
 

@@ -29,7 +29,7 @@ def run(reader: Reader, given: Namespace) -> int:
     report, out = reader.report, Path(given.out)
     seen = files_in(given.paths)
     files = [f for f in seen if f.is_named or may_define(f.file, ["configs"])]
-    if not files and not (out / manifest.FLEET.manifest).exists():
+    if not files and not (out / manifest.BUILD.manifest).exists():
         raise InputError(f"found no file that defines `configs` in {given.paths[0]}")
     with Progress() as progress:
         outputs, failed = _outputs(reader, given, files, progress)
@@ -117,7 +117,7 @@ class _Names:
     def claim(self, config: Config) -> str:
         path = PurePosixPath(config.name or "")
         name = path.as_posix()
-        if path.parts[0].casefold() in (*manifest.FLEET, manifest.EDITED_FOLDER):
+        if path.parts[0].casefold() in (*manifest.BUILD, manifest.EDITED_FOLDER):
             raise InputError("the name is one that `build` keeps for itself")
         folders = [str(folder).casefold() for folder in path.parents[:-1]]
         if rival := self._files.get(name.casefold()):
@@ -149,9 +149,9 @@ def _update(
     ran = {found.file: from_out(found.file) for found in seen}
     replaced = set(ran.values())
     with (
-        update.checking(out, manifest.FLEET, words.MAX_DIFFS)
+        update.checking(out, manifest.BUILD, words.MAX_DIFFS)
         if check
-        else update.writing(out, manifest.FLEET)
+        else update.writing(out, manifest.BUILD)
     ) as comparison:
         folder, changes = comparison.folder, comparison.changes
         folded = {name.casefold(): name for name in outputs}

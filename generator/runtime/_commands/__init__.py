@@ -49,7 +49,7 @@ class DataFile(NamedTuple):
         return self.decoded.warnings if self.decoded else ()
 
     @property
-    def flaws(self) -> Sequence[Note]:
+    def strict_errors(self) -> Sequence[Note]:
         """Spellings that `load` takes, and the format's own reader refuses."""
         return self.decoded.strict_errors if self.decoded else ()
 

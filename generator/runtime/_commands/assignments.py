@@ -51,6 +51,6 @@ class Assigned:
         return location.children[step]
 
     def _indices(self, location: Location) -> list[int | None]:
-        if not self._replaced.isdisjoint(location.lineage()):
+        if not self._replaced.isdisjoint(location.with_ancestors()):
             raise KeyError(location)
         return self.elements.setdefault(location, [*range(len(location.children))])

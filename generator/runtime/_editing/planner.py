@@ -84,7 +84,7 @@ class Planner:
         for path, is_explicit in explicit.items():
             parent = decoded.root.nearest(path.parent)
             if path and parent.path == path.parent:
-                for location in parent.lineage():
+                for location in parent.with_ancestors():
                     self.explicit.setdefault(location, {})
                 self.explicit[parent][path[-1]] = is_explicit
 

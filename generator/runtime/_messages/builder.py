@@ -11,7 +11,7 @@ from .._typing import Dynamic, ReadableBuffer
 from .builder_state import FieldEditor, Parent, reset, snapshot
 from .merging import merge, merge_with_zeros, reparsed
 from .message import Message, require_depth
-from .storage import NOTHING_KEPT
+from .storage import EMPTY_CACHE
 
 if TYPE_CHECKING:
     from .message_types import MessageType
@@ -50,7 +50,7 @@ class Builder:
             message = snapshot(self)
         else:  # The same, inlined for the commonest case.
             message = self.__built__ = _new(kind.cls)
-            message.__pb__, message.__kept__ = self.__pb__, NOTHING_KEPT
+            message.__pb__, message.__cache__ = self.__pb__, EMPTY_CACHE
         if kind.can_be_incomplete:
             kind.require_complete(message.__pb__)
         return message

@@ -16,7 +16,7 @@ from .codecs import MessageCodec
 from .field_access import Access, access_of
 from .message import Message, wrap
 from .storage import (
-    NOTHING_KEPT,
+    EMPTY_CACHE,
     Data,
     Draft,
     draft_class,
@@ -38,8 +38,8 @@ class MessageType:
         self.descriptor = descriptor
         self.raw = raw_class(descriptor)
         self.type_url = TYPE_PREFIX + descriptor.full_name
-        self.nothing_kept: list[Any] = [None] * (len(descriptor.fields) + 1)
-        NOTHING_KEPT.extend(self.nothing_kept[len(NOTHING_KEPT) :])
+        self.empty_cache: list[Any] = [None] * (len(descriptor.fields) + 1)
+        EMPTY_CACHE.extend(self.empty_cache[len(EMPTY_CACHE) :])
         self.fields: Mapping[int, Any] = OnDemand(self._access)
         """The `Access` of a field or extension, by number."""
         self.by_keyword: Mapping[str, Access] = OnDemand(self._by_keyword)
@@ -84,7 +84,7 @@ class MessageType:
             if members_of(self.descriptor).required:
                 self.require_keywords({})
             message.__pb__ = cast(Dynamic, (self.prepared().draft or self.raw)())
-            message.__kept__, message.__class__ = NOTHING_KEPT, self.cls
+            message.__cache__, message.__class__ = EMPTY_CACHE, self.cls
 
         body = {"__slots__": (), "__init__": finish}
         return type(self.cls.__name__, (self.cls,), body)

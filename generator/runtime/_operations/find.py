@@ -1,4 +1,4 @@
-"""Every message of one type inside another."""
+"""`find_all` and `edit_all`, which reach every message of one type inside another."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
@@ -41,7 +41,7 @@ _MAY_HOLD: OnDemand[str, Callable[[MessageDescriptor], bool]] = OnDemand(
 
 
 @OnDemand
-def _TOWARDS(key: tuple[MessageDescriptor, str]) -> list[Field]:
+def _FIELDS_LEADING_TO(key: tuple[MessageDescriptor, str]) -> list[Field]:
     """The fields of a type that can lead to the message of a name, by number."""
     descriptor, may_hold = key[0], _MAY_HOLD[key[1]]
     fields = [] if descriptor.full_name in FREE_FORM else members_of(descriptor).fields
@@ -134,7 +134,7 @@ def _parts(root: _Part, name: str) -> Iterator[_Part]:
         ):
             part.payload = payload
             inner.append(_Part(as_message(payload), payload, part))
-        for field in _TOWARDS[descriptor_of(part.data), name]:
+        for field in _FIELDS_LEADING_TO[descriptor_of(part.data), name]:
             if field.shape == "single" and not has(part.data, field):
                 continue
             items = access_of(field).editable(part.data)

@@ -49,6 +49,8 @@ def override(m: M, assignments: Repeated[str] | Mapping[str, object]) -> M:
 
 
 class Assignment(NamedTuple):
+    """A parsed `PATH=VALUE` or `PATH+=VALUE`."""
+
     path: Path
     appends: bool
     text: str
@@ -89,7 +91,7 @@ def apply(builder: Builder, assignment: Assignment) -> Route:
 
 
 def _kind(value: object) -> str:
-    """Not the value, which may be a secret."""
+    """A value's type, for an error. The value itself may be a secret."""
     return type(value).__qualname__
 
 

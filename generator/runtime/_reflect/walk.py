@@ -30,7 +30,7 @@ class Node:
         self.payload: RawMessage | None = None
         """A copy of what an `Any` holds. `registry.repack` puts a changed one back."""
 
-    def lineage(self) -> Iterator["Node"]:
+    def with_ancestors(self) -> Iterator["Node"]:
         """This node and its ancestors, up to the root."""
         node: Node | None = self
         while node:
@@ -40,7 +40,7 @@ class Node:
     @property
     def path(self) -> Path:
         steps: list[Step] = []
-        for node in self.lineage():
+        for node in self.with_ancestors():
             if node.key is not None:
                 steps.append(At(node.key))
             if node.field and node.parent and node.parent.name not in FREE_FORM:
@@ -60,7 +60,7 @@ class Node:
     @property
     def redacted(self) -> bool:
         """Whether it lies in a field whose value must not be shown."""
-        return any(node.field and node.field.redacted for node in self.lineage())
+        return any(node.field and node.field.redacted for node in self.with_ancestors())
 
 
 def walk(

@@ -87,7 +87,9 @@ class RuleEngine:
         return [b for b in self._broken_rules(node, found, owner) if b.owner == owner]
 
     def _is_skipped(self, node: Node, below: list[_PathStep]) -> bool:
-        fields = [n.field for n in node.lineage() if n.field] + [s.field for s in below]
+        fields = [n.field for n in node.with_ancestors() if n.field] + [
+            s.field for s in below
+        ]
         return any(self.dialect.skips(RuleOwner.of_field(field)) for field in fields)
 
     def _broken_rules(

@@ -93,7 +93,7 @@ class Decoder:
     def report_unknown(
         self, descriptor: MessageDescriptor, location: Location, key: Scalar
     ) -> None:
-        _, *ancestors = location.lineage()
+        _, *ancestors = location.with_ancestors()
         outer = (each.message for each in ancestors if each.message)
         cause = error_messages.unknown_field(descriptor, key.text, next(outer, None))
         self.report(key.start, location, cause)

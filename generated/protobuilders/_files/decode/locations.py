@@ -60,7 +60,7 @@ class Location:
     def entries(self) -> list[Entry]:
         return self.repeats or ([self.entry] if self.entry else [])
 
-    def lineage(self) -> Iterator["Location"]:
+    def with_ancestors(self) -> Iterator["Location"]:
         """This location and its ancestors, up to the root."""
         location: Location | None = self
         while location:
@@ -77,7 +77,7 @@ class Location:
 
     @property
     def path(self) -> Path:
-        steps = [location.step for location in self.lineage() if location.parent]
+        steps = [location.step for location in self.with_ancestors() if location.parent]
         return Path(reversed(steps))
 
     def nearest(self, path: Path) -> "Location":

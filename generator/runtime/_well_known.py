@@ -1,4 +1,4 @@
-"""The methods that well-known types add.
+"""The methods that well-known types add. Only a package with such a type has this file.
 
 Each class has its type's name, since checkers name the class that defines a method.
 """
@@ -9,15 +9,15 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import Self
 
-from .._errors import invalid, located, mismatch
-from .._protobuf import binary
-from .._reflect import writes
-from .._reflect.registry import type_name
-from .._typing import AnyMessage, JsonValue, ListLike
-from .builder import Builder
-from .codecs import EPOCH, conversion_to, full_name_of, python_data
-from .message import M, Message, wrap
-from .storage import raw_of
+from ._errors import invalid, located, mismatch
+from ._messages.builder import Builder
+from ._messages.codecs import EPOCH, conversion_to, full_name_of, python_data
+from ._messages.message import M, Message, wrap
+from ._messages.storage import raw_of
+from ._protobuf import binary
+from ._reflect import writes
+from ._reflect.registry import type_name
+from ._typing import AnyMessage, JsonValue, ListLike
 
 Payload = typing.TypeVar("Payload", bound=AnyMessage)
 
@@ -41,6 +41,8 @@ def _python(message: Message) -> typing.Any:
 
 
 class Timestamp(Message):
+    """A moment, which converts to and from `datetime`."""
+
     __slots__ = ()
 
     @classmethod
@@ -58,6 +60,8 @@ class Timestamp(Message):
 
 
 class Duration(Message):
+    """A length of time, which converts to and from `timedelta`."""
+
     __slots__ = ()
 
     @classmethod
@@ -75,6 +79,8 @@ class Duration(Message):
 
 
 class Struct(Message):
+    """JSON-like data, which converts to and from a `dict`."""
+
     __slots__ = ()
 
     @classmethod
@@ -88,6 +94,8 @@ class Struct(Message):
 
 
 class ListValue(Message):
+    """JSON-like data, which converts to and from a `list`."""
+
     __slots__ = ()
 
     @classmethod
@@ -101,6 +109,8 @@ class ListValue(Message):
 
 
 class Value(Message):
+    """Any JSON-like data."""
+
     __slots__ = ()
 
     @classmethod
@@ -114,6 +124,8 @@ class Value(Message):
 
 
 class Any(Message):
+    """A message of any type, with the URL of that type."""
+
     __slots__ = ()
 
     @classmethod
