@@ -1,3 +1,5 @@
+"""`python -m generator` runs the `protobuilders` command."""
+
 import sys
 
 from .cli import main

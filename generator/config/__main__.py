@@ -1,3 +1,5 @@
+"""`python -m generator.config` runs the `protobuilders-config` command."""
+
 import sys
 
 from .cli import main

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 
 class Kind(Flag):
+    """The kinds of field, each of which has its own set of accessors."""
+
     PLAIN = auto()  # a scalar or enum without presence
     OPTIONAL = auto()  # one with presence
     MESSAGE = auto()

@@ -18,7 +18,7 @@ from ..runtime._errors import did_you_mean
 from ..runtime._reflect.path import At, Path, Step, Where
 from .facts import facts_of
 
-_WELL_KNOWN = ".protobuilders._messages.well_known."
+_WELL_KNOWN = ".protobuilders._well_known."
 
 
 class PathError(Exception):

@@ -40,6 +40,8 @@ _SPECIAL_METHODS = ("__init__", "__iter__", "__aiter__", "__await__")
 
 
 class Definition(NamedTuple):
+    """What the reference shows of one public class, function or type alias."""
+
     doc: str
     code: str
     methods: tuple[Method, ...] = ()

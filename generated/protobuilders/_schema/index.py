@@ -99,7 +99,7 @@ MESSAGES: dict[str, list[str]] = {
 
 EXTENDERS: dict[str, list[str]] = {}
 
-SUPPORT = "0.3.0+1ea0cb2f05b0"
+SUPPORT = "0.3.0+dbc6490877f3"
 
 CONFIG_TOOLS = True
 

@@ -9,7 +9,7 @@ from typing import Any
 from .._errors import REDACTED, brief, listed
 from .._loading import OnDemand
 from .._protobuf.types import MessageDescriptor
-from .._reflect.fields import Field, Type, map_order
+from .._reflect.fields import Field, Key, Type, map_order
 from .._reflect.registry import class_of, registry_of
 from .._reflect.scalars import scalar_codec, shortest_float
 from .._reflect.secrets import holds_secret, payload_may_be_secret
@@ -82,11 +82,11 @@ def _hides_payload(data: Data) -> bool:
 
 
 def _collection(
-    owner: Data, field: Field, value: Any, kept: int, spell: Callable[[Any], Any]
-) -> list[Any]:
+    owner: Data, field: Field, value: Any, kept: int, spell: Callable[..., object]
+) -> list[object]:
     """The parts of a list or a map, with at most `kept` items from each end."""
     count = len(value)
-    entries: list[list[Any]] = []
+    entries: list[list[object]] = []
     hidden = max(count - 2 * kept, 0)
     if not field.key:
         shown = [*value[:kept], *value[count - kept :]] if hidden else value[:]
@@ -105,7 +105,7 @@ def _collection(
 
 def _map_items(
     owner: Data, field: Field, value: Any, needed: int
-) -> list[tuple[Any, Any]]:
+) -> list[tuple[Key, object]]:
     """A map's items by key. To save sorting a very large map, any `needed` of them."""
     if len(value) > LIMIT:
         keys = (key for key in value if type(key) is not bytes)
