@@ -54,7 +54,8 @@ def _write(root: Data, *, shorten: bool) -> str | None:
             continue
         if size > LIMIT and not shorten:
             return None
-        parts, separator = [_OPENINGS[descriptor_of(item)]], ""
+        parts: list[object] = [_OPENINGS[descriptor_of(item)]]
+        separator = ""
         for field, value in set_values(item):
             if field.is_extension:
                 continue

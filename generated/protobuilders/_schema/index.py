@@ -99,7 +99,7 @@ MESSAGES: dict[str, list[str]] = {
 
 EXTENDERS: dict[str, list[str]] = {}
 
-SUPPORT = "0.3.0+dbc6490877f3"
+SUPPORT = "0.3.0+53ea958c8a29"
 
 CONFIG_TOOLS = True
 
