@@ -59,6 +59,11 @@ class Pattern(NamedTuple):
 
 def _matches_start(parts: Sequence[str], steps: Sequence[str]) -> bool:
     """Whether the steps of a glob match the first parts of a path."""
+    return bool(matched_lengths(parts, steps))
+
+
+def matched_lengths(parts: Sequence[str], steps: Sequence[str]) -> set[int]:
+    """Each number of a path's first parts that the steps of a glob can match."""
     ends = {0}
     for step in steps:
         if step == "**" and ends:
@@ -70,7 +75,7 @@ def _matches_start(parts: Sequence[str], steps: Sequence[str]) -> bool:
                 if at in ends
                 and (part == step or part != ".." and fnmatchcase(part, step))
             }
-    return bool(ends)
+    return ends
 
 
 def proto_files_under(top: str, skip: str) -> Iterator[str]:

@@ -20,3 +20,10 @@ def support_version() -> str:
     copied = (path for path in RUNTIME.rglob("*.py") if path.parent.name != "_commands")
     texts = sorted(path.read_text("utf-8") for path in copied)
     return f"{__version__}+{hashlib.sha256(''.join(texts).encode()).hexdigest()[:12]}"
+
+
+@cache
+def fingerprint() -> str:
+    """Changes when the generator or its templates do."""
+    paths = sorted([*PACKAGE.rglob("*.py"), *TEMPLATES.rglob("*.j2")])
+    return hashlib.sha256(b"".join(map(Path.read_bytes, paths))).hexdigest()

@@ -1,8 +1,8 @@
-"""`[tool.protobuilders]` in pyproject.toml, and how flags override it."""
+"""The settings in protobuilders.toml or pyproject.toml, and how flags override them."""
 
 import os
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -23,13 +23,22 @@ _KINDS: dict[str, type] = {
     "config-tools": bool,
     "policies": list,
     "allow": list,
+    "files": dict,
 }
-_DESCRIPTIONS = {list: "a list of strings", str: "a string", bool: "true or false"}
+_DESCRIPTIONS = {
+    list: "a list of strings",
+    str: "a string",
+    bool: "true or false",
+    dict: "a list of tables, each after a line [[files]]",
+}
+OWN_FILE, _PYPROJECT = "protobuilders.toml", "pyproject.toml"
 _DEFAULT_OUT = "generated"
 
 
 @dataclass(frozen=True)
 class Settings:
+    """The result of flags and settings. Paths are relative to the current folder."""
+
     inputs: list[Path]
     modules: list[str]
     include: list[Root]
@@ -43,7 +52,9 @@ class Settings:
     # For protobuilders-config.
     policies: list[Path]
     allow: list[str]
-    from_project: frozenset[str]  # the keys that pyproject.toml decided
+    files: list[dict[str, Any]]
+    file: Path | None  # The file that the settings are in.
+    from_project: frozenset[str]  # The keys that the file decided.
 
 
 def resolve(flags: Mapping[str, Any]) -> Settings:
@@ -56,15 +67,15 @@ def resolve(flags: Mapping[str, Any]) -> Settings:
     if not settings.inputs and not settings.modules:
         raise InputError(
             "no input. Name a folder, a .proto file or a descriptor set, or set"
-            " `inputs` under [tool.protobuilders] in pyproject.toml. See --help."
+            " `inputs` under [tool.protobuilders] in pyproject.toml, or in"
+            " protobuilders.toml. See --help."
         )
     return settings
 
 
 def read(flags: Mapping[str, Any], *, look_up: bool) -> Settings:
-    """`flags` over the current folder's pyproject.toml, or with `look_up` the nearest."""
-    project = _find_project(look_up=look_up)
-    table = _read_table(project) if project else {}
+    """`flags` over the current folder's settings, or with `look_up` the nearest ones."""
+    project, table = _find(look_up=look_up)
     base = project.parent if project else Path()
     values = {"out": _DEFAULT_OUT, **table, **flags}
 
@@ -91,46 +102,67 @@ def read(flags: Mapping[str, Any], *, look_up: bool) -> Settings:
         config_tools=values.get("config-tools", True),
         policies=paths("policies"),
         allow=values.get("allow", []),
+        files=values.get("files", []),
+        file=project,
         from_project=frozenset(table.keys() - flags.keys()),
     )
 
 
-def _find_project(*, look_up: bool) -> Path | None:
-    here = Path.cwd()
+def _find(*, look_up: bool) -> tuple[Path | None, dict[str, Any]]:
+    """The nearest file of settings. Above a pyproject.toml, only our own file counts."""
+    here, python_project = Path.cwd(), None
     for folder in (here, *here.parents) if look_up else (here,):
-        if (folder / "pyproject.toml").is_file():
-            return Path(os.path.relpath(folder), "pyproject.toml")
-    return None
+        own, other = (Path(os.path.relpath(folder), n) for n in (OWN_FILE, _PYPROJECT))
+        table = None
+        if other.is_file() and not python_project:
+            python_project, tools = other, _parse(other).get("tool")
+            table = tools.get("protobuilders") if isinstance(tools, dict) else None
+        if table is not None and own.is_file():
+            raise InputError(f"{own} and {other} both have settings; keep them in one")
+        if table is not None:
+            return other, _checked(table, f"{other}: [tool.protobuilders]")
+        if own.is_file():
+            table = _parse(own)
+            if "tool" in table:
+                raise InputError(f"{own}: its keys go at the top, without [tool...]")
+            return own, _checked(table, f"{own}:")
+    return python_project, {}
 
 
-def _read_table(path: Path) -> dict[str, Any]:
+def _parse(path: Path) -> dict[str, Any]:
     try:
-        tools = tomllib.loads(path.read_text("utf-8-sig")).get("tool", {})
+        return tomllib.loads(path.read_text("utf-8-sig"))
     except UnicodeDecodeError:
         raise InputError(f"{path}: not UTF-8; save it as UTF-8") from None
     except ValueError as error:
         raise InputError(f"{path}: {error}") from None
-    table = tools.get("protobuilders", {}) if isinstance(tools, dict) else {}
-    where = f"{path}: [tool.protobuilders]"
+
+
+def _checked(table: object, where: str) -> dict[str, Any]:
     if not isinstance(table, dict):
         raise InputError(f"{where} must be a table")
     for key, value in table.items():
-        if key not in _KINDS:
-            from difflib import get_close_matches
-
-            close = get_close_matches(key, _KINDS, n=1)
-            hint = f' Did you mean "{close[0]}"?' if close else ""
-            raise InputError(
-                f'{where} has an unknown key "{key}".{hint}'
-                f" The keys are {', '.join(_KINDS)}."
-            )
+        require_known(key, _KINDS, where)
         if not _fits(value, _KINDS[key]):
             expected = _DESCRIPTIONS[_KINDS[key]]
             raise InputError(f"{where} {key} must be {expected}, not {value!r}")
     return table
 
 
+def require_known(key: str, keys: Collection[str], where: str) -> None:
+    if key not in keys:
+        from difflib import get_close_matches
+
+        close = get_close_matches(key, keys, n=1)
+        hint = f' Did you mean "{close[0]}"?' if close else ""
+        raise InputError(
+            f'{where} has an unknown key "{key}".{hint} The keys are {", ".join(keys)}.'
+        )
+
+
 def _fits(value: object, kind: type) -> bool:
+    if kind is dict:
+        return isinstance(value, list) and all(isinstance(i, dict) for i in value)
     if isinstance(value, list):
         return kind is list and all(_fits(item, str) for item in value)
     if isinstance(value, str):

@@ -259,7 +259,7 @@ def override(m: M, assignments: Repeated[str] | Mapping[str, object]) -> M:
 
     In text, `PATH+=VALUE` appends and `null` clears. A string is the text as it stands,
     or JSON if it starts with `"`, and all else is YAML. A mapping's values are checked
-    as a setter checks them.
+    as a setter checks them. `[*]` in a path stands for every element.
     """
 def policy(cls: type[M], /) -> Callable[[Callable[[M], Iterable[Violation]]], Policy]:
     """Makes a `Policy` of a function that yields the `Violation`s of one `cls`.

@@ -19,9 +19,12 @@ file names to messages. It is run as code.
 """
 _EPILOG = """\
 examples:
+  protobuilders-config check envoy.yaml --from-module envoy \\
+      --type envoy.config.bootstrap.v3.Bootstrap
+  protobuilders-config check models/ --schema protos/ --type ModelConfig
+  protobuilders-config check                 the [[files]] of protobuilders.toml
   protobuilders-config check envoy.yaml --type Bootstrap --policy policies.py
-  protobuilders-config set envoy.yaml admin.address.socket_address.port_value=9902 \\
-      --type Bootstrap
+  protobuilders-config set deploy/ 'static_resources.clusters[*].connect_timeout=2s'
   protobuilders-config convert envoy.yaml -o base.py --type Bootstrap
   protobuilders-config convert base.py --overlay staging.yaml -o staging.json
   protobuilders-config build configs/ --out deploy/ [--check]
@@ -37,22 +40,62 @@ def _switch(help: str) -> dict[str, Any]:
     return {"action": "store_true", "help": help}
 
 
-def _repeatable(metavar: str, help: str) -> dict[str, Any]:
-    return {"action": "append", "default": [], "metavar": metavar, "help": help}
+def _repeatable(metavar: str, help: str, **options: Any) -> dict[str, Any]:
+    return {
+        "action": "append",
+        "default": [],
+        "metavar": metavar,
+        "help": help,
+    } | options
+
+
+def _setting(key: str, metavar: str, help: str) -> dict[str, Any]:
+    """A flag that replaces a list in the settings."""
+    help = f"{help}; repeatable (setting: {key})"
+    return _repeatable(metavar, help, dest=key, type=_not_empty)
+
+
+def _not_empty(value: str) -> str:
+    """An unset shell variable must not come to mean the current folder."""
+    if not value:
+        raise argparse.ArgumentTypeError("is empty")
+    return value
+
+
+SETTINGS = (
+    "inputs",
+    "from-module",
+    "include",
+    "exclude",
+    "python",
+    "policies",
+    "allow",
+)
+"""The keys of the settings that have a flag."""
 
 
 # A word in capitals is a positional argument. What follows a colon tells two apart.
 _ARGUMENTS: dict[str, dict[str, Any]] = {
     "PATH...": {"dest": "paths", "nargs": "+", "help": "a file or a folder"},
+    "PATH...:table": {
+        "dest": "paths",
+        "nargs": "*",
+        "help": "a file or a folder (default: all that the settings' [[files]] match)",
+    },
     "IN": {"dest": "input"},
     "A": {"dest": "a"},
     "B": {"dest": "b"},
-    "FILE": {"dest": "file"},
-    "PATH": {"dest": "path", "help": 'such as clusters[name="app"].type'},
-    "PATH=VALUE...": {
-        "dest": "assignments",
+    "FILE": {"dest": "file", "help": "a file or a folder; more may follow"},
+    "PATH...:field": {
+        "dest": "rest",
         "nargs": "+",
-        "help": "PATH+=VALUE appends an element, and the value null clears",
+        "help": 'such as clusters[name="app"].type, or clusters[*].name for all',
+    },
+    "PATH=VALUE...": {
+        "dest": "rest",
+        "nargs": "+",
+        "help": "PATH+=VALUE appends an element, the value null clears, and [*] stands"
+        " for every element",
     },
     "--out": {"required": True, "metavar": "OUT", "help": "the file to write, or -"},
     "--out:folder": {"required": True, "metavar": "DIR", "help": "the output folder"},
@@ -64,20 +107,46 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
     "--set": _repeatable(
         "PATH=VALUE", "change a value, after the overlays; repeatable"
     ),
-    "--policy": _repeatable(
-        "FILE", "apply this Python file's policies; repeatable (setting: policies)"
-    ),
-    "--allow": _repeatable(
+    "--policy": _setting("policies", "FILE", "apply this Python file's policies"),
+    "--allow": _setting(
+        "allow",
         "NAME",
-        "leave out a policy, or the rules of a field, oneof or message, by its full"
-        " name; repeatable (setting: allow)",
+        "leave out a policy or a server's check; or, by its full name, the rules and"
+        " the deprecation of a field, oneof, message or enum value",
     ),
+    "--schema": _setting(
+        "inputs",
+        "INPUT",
+        "take the schema from this folder, .proto file or descriptor set, with no"
+        " generated package",
+    ),
+    "--from-module": _setting(
+        "from-module",
+        "MODULE",
+        "take the schema from an installed package's _pb2 modules",
+    ),
+    "--include": _setting(
+        "include", "[PREFIX=]DIR", "look for the schema's imports here"
+    ),
+    "--exclude": _repeatable(
+        "GLOB", "leave out these configs and .proto files; repeatable", type=_not_empty
+    ),
+    "--python": {
+        "metavar": "PATH",
+        "help": "the interpreter or virtual environment that has those modules, and the"
+        " packages that Python configs import (default: this one)",
+    },
+    "--output-format": {
+        "choices": ["text", "json", "github"],
+        "default": "text",
+        "help": "print the problems on standard output, as JSON or as annotations",
+    },
     "--no-rules": _switch("leave out the rules that the schema declares"),
     "--strict": _switch("fail on warnings too"),
     "--type": {
         "metavar": "CLASS",
         "help": "the message in data files, such as generated.tensorflow.ConfigProto"
-        " (default: the file's `# proto-message:` header)",
+        " (default: the file's `# proto-message:` header, or the settings' [[files]])",
     },
     "--type:needed": {"required": True, "metavar": "CLASS", "help": "the message"},
     "--package": {
@@ -109,38 +178,41 @@ class _Command(NamedTuple):
     arguments: str
 
 
-_READING = "--type --package --format --from"
-_JUDGING = "--allow --no-rules --strict"
+_SCHEMA = "--package --schema --from-module --include --exclude --python"
+_READING = f"--type {_SCHEMA} --format --from"
+_CHECKING = "--allow --no-rules --strict"
 _COMMANDS = {
     "check": _Command(
         "Check configs: types, values, the schema's rules and your policies.",
-        f"PATH... --policy {_JUDGING} {_READING}",
+        f"PATH...:table --policy {_CHECKING} {_READING} --output-format",
     ),
     "build": _Command(
         "Check Python configs, and write the files that their `configs` name.",
-        f"PATH... --out:folder --check --policy {_JUDGING} --type --package --format"
+        f"PATH... --out:folder --check --policy {_CHECKING} --type {_SCHEMA} --format"
         " --to:data --json-names",
     ),
     "convert": _Command(
         "Write a config in another format, with its comments.",
-        f"IN --out --check --no-check --overlay --set {_JUDGING} {_READING} --to"
+        f"IN --out --check --no-check --overlay --set {_CHECKING} {_READING} --to"
         " --json-names",
     ),
     "diff": _Command(
         "Compare two configs by meaning, in any formats.", f"A B {_READING}"
     ),
     "get": _Command(
-        "Print one value of a config.", f"FILE PATH {_READING} --to:text --json-names"
+        "Print values of configs.",
+        f"FILE PATH...:field {_READING} --to:text --json-names",
     ),
     "set": _Command(
-        "Change values in a data file, and keep the rest of it as it is.",
-        f"FILE PATH=VALUE... --policy {_JUDGING} {_READING}",
+        "Change values in data files, and keep the rest of them as it is.",
+        f"FILE PATH=VALUE... --policy {_CHECKING} {_READING}",
     ),
     "schema": _Command(
-        "Write a JSON Schema, for editors.", "--type:needed --out --package"
+        "Write a JSON Schema, for editors.", f"--type:needed --out {_SCHEMA}"
     ),
 }
-_ABSENT = dict.fromkeys(["policy", "allow", "format", "source", "to"])
+_ABSENT = dict.fromkeys(["format", "source", "to"])
+_SHORT = {"--out": ["-o"], "--include": ["-I"]}
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
@@ -159,11 +231,11 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         sub = commands.add_parser(
             name, help=summary, description=summary, allow_abbrev=False
         )
-        sub.set_defaults(command=name, strict=False, **_ABSENT)
+        sub.set_defaults(command=name, strict=False, output_format="text", **_ABSENT)
         for argument in arguments.split():
             flag, options = argument.partition(":")[0], _ARGUMENTS[argument]
             if flag.startswith("--"):
-                sub.add_argument(*["-o"] * (flag == "--out"), flag, **options)
+                sub.add_argument(*_SHORT.get(flag, ()), flag, **options)
             else:
                 sub.add_argument(metavar=flag.removesuffix("..."), **options)
     # Flags may stand between files. That way of parsing would drop a `--`.

@@ -5,11 +5,12 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import ExitStack, redirect_stdout
 from importlib import import_module
 
 from ..errors import InputError
 from ..signals import exit_code, raising_on_stop
-from .arguments import parse
+from .arguments import SETTINGS, parse
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -20,34 +21,44 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with raising_on_stop():
             return _run(given)
-    except BrokenPipeError:  # as in `diff | head`
+    except BrokenPipeError:  # As in `diff | head`.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-    except InputError as error:
+    except OSError as error:  # Printing the report has failed.
         print(error, file=sys.stderr)
-    except OSError as error:
-        cause = f"{error.filename}: {error.strerror}" if error.filename else error
-        print(cause, file=sys.stderr)
+        return 1
     except KeyboardInterrupt as error:
         print("Interrupted.", file=sys.stderr)
         return exit_code(error)
-    return 2 if given.command == "diff" else 1
 
 
 def _run(given: Namespace) -> int:
     # Imported here, so that `--help` is quick.
     from .data_files.formats import Formats
+    from .problems import problems_of
     from .project import Project
     from .reader import Reader
     from .report import Report
 
     command = import_module(f"{__package__}.commands.{given.command}")
-    flags = {"policies": given.policy, "allow": given.allow}
-    project = Project(given.package, {key: v for key, v in flags.items() if v})
+    flags = {key: value for key in SETTINGS if (value := getattr(given, key, None))}
     formats = Formats(given.format, given.source, given.to)
-    report = Report(given.strict)
-    try:
-        code: int = command.run(Reader(project, given.type, formats, report), given)
-    finally:
-        report.flush()
+    report = Report(given.strict, given.output_format)
+    code: int = 2 if given.command == "diff" else 1
+    with ExitStack() as resources:
+        resources.callback(report.flush)
+        if given.output_format != "text":  # A Python config may print.
+            resources.enter_context(redirect_stdout(sys.stderr))
+        try:
+            project = Project(given.package, flags, resources, report)
+            code = command.run(Reader(project, given.type, formats, report), given)
+        except BrokenPipeError:
+            raise
+        except InputError as error:
+            report.add(*problems_of(error, ""))
+        except OSError as error:
+            file = str(error.filename or "")
+            cause = f"{file}: {error.strerror}" if file else str(error)
+            report.add(*problems_of(InputError(cause), file))
+    report.close()
     return code

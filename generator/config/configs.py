@@ -11,7 +11,7 @@ from .runtime import Place, runtime_of
 
 if TYPE_CHECKING:
     from .python_configs.script import Script
-    from .runtime import DataFile, FieldPath, Message, Runtime
+    from .runtime import FieldPath, FileMessage, Message, Runtime
 
 
 @dataclass
@@ -20,7 +20,7 @@ class Config:
 
     message: Message
     file: str
-    data_file: DataFile | None = None
+    data: FileMessage | None = None
     script: Script | None = None
     name: str | None = None
     """Its key in `configs`."""
@@ -38,11 +38,24 @@ class Config:
         """How Python would name it."""
         return self.variable + ("" if self.name is None else f"[{self.name!r}]")
 
+    @property
+    def title(self) -> str:
+        """Its file; with its line, if the file may hold other configs too."""
+        decoded = self.data and self.data.decoded
+        if (
+            self.data
+            and decoded
+            and (decoded.at or len(self.data.source.documents) > 1)
+        ):
+            start = decoded.root.node.start if decoded.root.node else 0
+            return f"{self.file}:{decoded.document.place(start).line}"
+        return self.file
+
     def places(self, path: FieldPath | None) -> list[Place]:
         """Where the value at a path is written, and then the calls that led there."""
         if self.script is None:
-            if self.data_file and path is not None:
-                return [self.data_file.place(path)]
+            if self.data and path is not None:
+                return [self.data.place(path)]
             return [Place(self.file)]
         calls = self.script.calls(self.message, path) if path is not None else []
         return calls or [tracebacks.assignment(self.file, self.variable)]

@@ -3,84 +3,251 @@
 from __future__ import annotations
 
 import os
+import sys
 import warnings
-from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
-from ..errors import InputError
+from ..errors import FatalError, InputError
 from .configs import Config
-from .data_files.formats import PYTHON, Formats, header, is_python
+from .data_files.formats import PYTHON, AnyFormat, Formats, header, is_python
+from .problems import ConfigError, Problem, problems_of
 from .project import Project, class_name
+from .python_configs.imports import installed_packages
 from .python_configs.script import Script
 from .python_configs.typecheck import TypeCheckResult, typecheck
-from .report import Report, refusing
-from .runtime import Format, runtime_of
+from .report import Report, decoding, user_errors
+from .runtime import Format, Header, Keys, header_of, runtime_of
+from .table import Entry
 
 if TYPE_CHECKING:
-    from .runtime import Message
+    from .runtime import Message, Source
 
 BOTH = ("config", "configs")
+_NO_HEADER = Header("", "", 0)
 
 
 class Reader:
     """Reads the files of one command, by its flags and settings."""
 
     def __init__(
-        self, project: Project, type: str | None, formats: Formats, report: Report
+        self, project: Project, type_name: str | None, formats: Formats, report: Report
     ) -> None:
         self.project, self.formats, self.report = project, formats, report
-        self.named = None if type is None else project.class_in_flag(type)
-        """The class that `--type` names."""
-        self._verdicts: dict[str, TypeCheckResult] | None = None
+        self.type_name = type_name
+        """The name that `--type` gives."""
+        self._type_checks: dict[str, TypeCheckResult] | None = None
+        self._classes: dict[tuple[str, Header, str], type[Message]] = {}
+        self._used_entries: set[Entry] = set()
+        """The entries of the table that have matched a document so far."""
 
     def warn_of_unused_flags(self) -> None:
         if self.formats.other_is_unused:
             text = "is not used, as each suffix names a format; --from and --to overrule one"
             self.report.warning(f"--format {self.formats.other}", text)
 
-    def typecheck(self, files: list[str]) -> None:
-        """Runs mypy on the Python among them. From now on, deprecations are errors."""
-        python = [file for file in files if is_python(file) and os.path.isfile(file)]
-        self._verdicts = typecheck(python, self.project.roots)
+    # Types
 
-    def run(self, file: str) -> Script:
-        """Raises `InputError`, and runs nothing, if the file has type errors."""
-        verdict = (self._verdicts or {}).get(file, TypeCheckResult())
-        for place, text in verdict.warnings:
-            self.report.warning(place, text)
-        for error in verdict.errors[:-1]:
-            self.report.error(error)
-        if verdict.errors:
-            raise InputError(verdict.errors[-1])
-        return Script(file, self.report, strict=self._verdicts is not None)
+    def named_class(self, file: str = "", found: Header = _NO_HEADER) -> type[Message]:
+        """The class that `--type` names, in the schema of a file with this header."""
+        return self._class_named(
+            self.type_name or "", f"--type {self.type_name}", file, found
+        )
+
+    def _class_named(
+        self, name: str, origin: str, file: str, found: Header
+    ) -> type[Message]:
+        key = name, found, os.path.dirname(file) if found.file else ""
+        if key not in self._classes:
+            try:
+                self._classes[key] = self.project.class_named(name, file, found)
+            except LookupError as error:
+                if found.file and not self.project.runtime:
+                    raise InputError(f"{file}: {origin}: {error}") from None
+                raise FatalError(f"{origin}: {error}") from None
+        return self._classes[key]
+
+    @cached_property
+    def table(self) -> list[Entry]:
+        """The table of files. With `--type`, only the entries of that type count."""
+        given = f".{self.type_name}"
+        return [
+            entry
+            for entry in self.project.table
+            if not self.type_name
+            or given.endswith(f".{entry.type}")
+            or f".{entry.type}".endswith(given)
+        ]
+
+    def entries_for(self, file: str) -> list[Entry]:
+        return [entry for entry in self.table if entry.matches(file)]
+
+    def require_entries_used(self) -> None:
+        """After all files of the table: a `when` that fits nothing may be misspelt."""
+        for entry in self.table:
+            if entry.when and entry not in self._used_entries:
+                raise InputError(f"{entry.title} matches no file: none fits its `when`")
 
     def knows_type(self, file: str) -> bool:
-        return is_python(file) or bool(self.named or header(file).message)
+        is_named = self.type_name or self.entries_for(file)
+        return bool(is_python(file) or is_named or header(file).message)
+
+    def _class(
+        self, file: str, found: Header, entry: Entry, like: type[Message] | None
+    ) -> type[Message] | None:
+        """A file's own header wins over `--type` and the table."""
+        usual = like
+        if found.message and found.file and not self.project.runtime:
+            pass  # The other name may be of another file's schema.
+        elif self.type_name:
+            usual = self.named_class(file, found)
+        elif entry.type:
+            usual = self._class_named(entry.type, f"{entry.title}: type", file, found)
+        if not found.message or usual and found.names(usual.DESCRIPTOR.full_name):
+            return usual
+        try:
+            if usual and self.type_name and not self.project.runtime:
+                return runtime_of(usual).class_named(found.message, found.file)
+            return self.project.class_in_header(file, found)
+        except LookupError as error:
+            raise InputError(f"{file}: # proto-message: {error}") from None
+
+    def _no_type(self, file: str, found: Header, format: Format) -> InputError:
+        try:
+            runtime = self.project.runtime_for(file, found)
+        except LookupError:
+            example = "--schema protos/ --type my.package.MyMessage"
+            return InputError(f"{file}: name its message, as in {example}")
+        with decoding(runtime, file):
+            fitting = runtime.fitting_types(runtime.sources_in(file, format)[0])
+        if not fitting:
+            return InputError(f"{file}: {self.how_to_name}")
+        flags = " or ".join(f"--type {name}" for name in fitting)
+        return InputError(f"{file}: name its message; its keys fit {flags}")
+
+    @property
+    def how_to_name(self) -> str:
+        example = f"{self.project.package}.my.package.MyMessage"
+        return f"name its message, as in --type {example}"
+
+    # Any file
+
+    def format_of(self, file: str) -> AnyFormat:
+        listed = (entry.format for entry in self.entries_for(file) if entry.format)
+        return self.formats.of_input(file, next(listed, None))
 
     def read(
-        self, file: str, like: type[Message] | None = None, skipped: Sequence[str] = ()
-    ) -> Config:
-        """The one config of a file. `like` is its class if nothing else names one."""
-        format = self.formats.of_input(file)
+        self, file: str, like: type[Message] | None = None, *, required: bool = True
+    ) -> list[Config]:
+        """A file's configs. `like` is their class if nothing else names one."""
+        format = self.format_of(file)
         if format == PYTHON:
-            return self.python(file, ["config"])[0]
-        os.stat(file)
-        return self.data(file, format, self._class(file, like), skipped=skipped)
+            return self.python(file, ["config"])
+        if (configs := [*self.data(file, format, like)]) or not required:
+            return configs
+        raise InputError(f"{file}: none of its documents has the values of a `when`")
+
+    # Data files
 
     def data(
         self,
         file: str,
         format: Format,
-        cls: type[Message],
-        *,
-        patch: bool = False,
+        like: type[Message] | None = None,
         skipped: Sequence[str] = (),
-    ) -> Config:
-        with refusing():
-            found = runtime_of(cls).read(
-                cls, file, format, patch=patch, skipped=skipped
+    ) -> Iterator[Config]:
+        """The configs that can be read. After them, it raises for those that cannot."""
+        os.stat(file)
+        found, entries = header(file), self.entries_for(file) or [Entry()]
+        if not (first := self._class(file, found, entries[0], like)):
+            raise self._no_type(file, found, format)
+        if format in ("text", "binary") and any(e.when or e.at for e in entries):
+            raise InputError(
+                f"{file}: `when` and `at` are for YAML and JSON, not {format}"
             )
-        return Config(found.message, file, found)
+        with decoding(runtime := runtime_of(first), file):
+            sources = runtime.sources_in(file, format)
+        problems: list[Problem] = []
+        for source in sources:
+            own = header_of(source.text)
+            taken: set[Keys] = set()
+            for entry in entries:
+                try:
+                    cls = self._class(file, own if own.message else found, entry, like)
+                    yield from self._selected(
+                        source, entry, cls or first, taken, skipped
+                    )
+                except ConfigError as error:
+                    problems += problems_of(error, file)
+        if problems:
+            raise ConfigError(*problems)
+
+    def _selected(
+        self,
+        source: Source,
+        entry: Entry,
+        cls: type[Message],
+        taken: set[Keys],
+        skipped: Sequence[str],
+    ) -> Iterator[Config]:
+        """What an entry selects in a document, unless an earlier entry has `taken` it."""
+        with decoding(runtime := runtime_of(cls), source.file):
+            for at in runtime.select(source, entry.when, entry.at):
+                self._used_entries.add(entry)
+                if at not in taken:
+                    taken.add(at)
+                    data = runtime.read(cls, source, at, skipped=skipped)
+                    yield Config(data.message, source.file, data)
+
+    def patch(self, file: str, cls: type[Message]) -> Config:
+        """A data file to lay over a config."""
+        with decoding(runtime := runtime_of(cls), file):
+            first, *others = runtime.sources_in(file, self.formats.by_suffix(file))
+            if others:
+                line = others[0].first_line
+                raise InputError(
+                    f"{file}:{line}: a second YAML document; an overlay is one"
+                )
+            data = runtime.read(cls, first, patch=True)
+        return Config(data.message, file, data)
+
+    def override(
+        self, message: Message, assignments: list[str], place: str
+    ) -> tuple[Message, set[int]]:
+        """The result, and the numbers of the assignments that matched anything."""
+        # The validator reports a deprecated field, with more to say.
+        with warnings.catch_warnings(action="ignore"), user_errors(place):
+            return runtime_of(type(message)).override(message, assignments)
+
+    # Python files
+
+    @cached_property
+    def _python_options(self) -> dict[str, Any]:
+        """Makes the schema and the packages of `--python` importable, also for mypy."""
+        options: dict[str, Any] = {}
+        if cached := self.project.cached_root:
+            options["cached"] = cached
+        if python := self.project.settings.python:
+            options["packages"] = installed_packages(python)
+            sys.path += options["packages"]
+        return options
+
+    def typecheck(self, files: list[str]) -> None:
+        """Runs mypy on the Python among them. From now on, deprecations are errors."""
+        python = [file for file in files if is_python(file) and os.path.isfile(file)]
+        options = self._python_options if python else {}
+        self._type_checks = typecheck(python, self.project.roots, **options)
+
+    def run(self, file: str) -> Script:
+        """Raises `InputError`, and runs nothing, if the file has type errors."""
+        result = (self._type_checks or {}).get(file, TypeCheckResult())
+        self.report.add(*result.warnings)
+        if result.errors:
+            raise ConfigError(*result.errors)
+        is_cached = "cached" in self._python_options
+        strict = self._type_checks is not None
+        return Script(file, self.report, strict=strict, is_cached=is_cached)
 
     def python(
         self, file: str, names: Collection[str], *, required: bool = True
@@ -94,44 +261,13 @@ class Reader:
         if "configs" in names and script.defines("configs"):
             for name, message in script.configs().items():
                 configs.append(Config(message, file, script=script, name=name))
-        for config in configs:
-            if (
-                required
-                and self.named
-                and (cls := type(config.message)) is not self.named
-            ):
+        for config in configs if required and self.type_name else ():
+            if (cls := type(config.message)) is not (named := self.named_class()):
                 raise InputError(
                     f"{file}: error: `{config.label}` is a {class_name(cls)}, and"
-                    f" --type asks for a {class_name(self.named)}"
+                    f" --type asks for a {class_name(named)}"
                 )
         return configs
-
-    def override(self, message: Message, assignments: list[str], place: str) -> Message:
-        with warnings.catch_warnings(record=True, action="always") as caught:
-            with refusing(place):
-                result = runtime_of(type(message)).override(message, assignments)
-        for warning in caught:
-            self.report.warning(place, str(warning.message))
-        return result
-
-    def _class(self, file: str, like: type[Message] | None) -> type[Message]:
-        """A file's own header wins over `--type`."""
-        found, usual = header(file), self.named or like
-        if usual and (not found.message or found.names(usual.DESCRIPTOR.full_name)):
-            return usual
-        if not found.message:
-            raise InputError(f"{file}: {self.how_to_name}")
-        try:
-            if self.named:
-                return runtime_of(self.named).class_named(found.message, found.file)
-            return self.project.class_in_header(found.message, found.file)
-        except LookupError as error:
-            raise InputError(f"{file}: # proto-message: {error}") from None
-
-    @property
-    def how_to_name(self) -> str:
-        example = f"{self.project.package}.my.package.MyMessage"
-        return f"name its message, as in --type {example}"
 
 
 def _lacking(script: Script, names: Collection[str]) -> str:

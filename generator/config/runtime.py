@@ -22,13 +22,15 @@ from ..runtime._files.formats import (
     Syntax,
     header_of,
 )
-from ..runtime._files.replace_file import replace_file
+from ..runtime._files.replace_file import replace_file, staged
+from ..runtime._reflect.path import EVERY, At
+from ..runtime._reflect.path import Path as FieldPath
 
 if TYPE_CHECKING:
-    from ..runtime._commands import DataFile, Runtime
+    from ..runtime._commands import FileMessage, Runtime
+    from ..runtime._commands.documents import Source
     from ..runtime._commands.origins import Origins
     from ..runtime._messages.message import Message
-    from ..runtime._reflect.path import Path as FieldPath
     from ..runtime._validation import Checker
     from ..runtime._validation.policies import Policy
 
@@ -36,8 +38,8 @@ __all__ = [
     "FORMATS",
     "SUFFIXES",
     "Checker",
-    "DataFile",
     "FieldPath",
+    "FileMessage",
     "Format",
     "Header",
     "Message",
@@ -45,13 +47,29 @@ __all__ = [
     "Place",
     "Policy",
     "Runtime",
+    "Source",
     "Syntax",
     "header_of",
     "replace_file",
+    "staged",
 ]
 
 SUPPORT = "protobuilders"
 _INDEX = f".{SUPPORT}._schema.index"
+
+Keys = tuple[str | int, ...]
+"""The keys and indices that lead to a value in a document. -1 stands for every index."""
+
+
+def steps_of(path: str) -> Keys | None:
+    """The keys of a path without selectors; `None` if it is no such path."""
+    try:
+        steps = [-1 if step == EVERY else step for step in FieldPath.parse(path)]
+    except ValueError:
+        return None
+    keys = [step.key if isinstance(step, At) else step for step in steps]
+    plain = tuple(key for key in keys if isinstance(key, str | int))
+    return plain if len(plain) == len(keys) and "[-" not in path else None
 
 
 def is_package(folder: Path) -> bool:
@@ -69,7 +87,7 @@ def runtime_in(package: str) -> "Runtime":
         index = import_module(package + _INDEX)
     except ModuleNotFoundError:
         raise
-    except ImportError as error:  # It is at odds with its externs.
+    except ImportError as error:  # It does not fit its externs.
         raise FatalError(str(error)) from None
     if getattr(index, "SUPPORT", None) != support_version():
         raise FatalError(
@@ -93,7 +111,7 @@ def runtime_in(package: str) -> "Runtime":
 
 
 def runtime_of(cls: "type[Message]") -> "Runtime":
-    """That of the package which declares a message class."""
+    """The runtime of the package that declares a message class."""
     package = cls.__module__
     while package and package + _INDEX not in sys.modules:
         package = package.rpartition(".")[0]

@@ -1,13 +1,15 @@
-"""Checks configs against their schema's rules and the team's policies."""
+"""Checks configs against their schema's rules and deprecations, and the team's policies."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from ..errors import InputError
+from ..errors import FatalError, InputError
 from .configs import Config
+from .problems import ConfigError, Problem
 from .python_configs import tracebacks
 from .reader import Reader
 from .runtime import SUPPORT, Place, imported_packages, runtime_in
@@ -16,33 +18,47 @@ if TYPE_CHECKING:
     from .runtime import Checker, FieldPath, Policy
 
 _MOST_NAMES = 3
-UNKNOWN_FIELDS = "unknown_fields"
+UNKNOWN_FIELDS, DEPRECATED = "unknown_fields", "deprecated"
 
 
-class Problem(NamedTuple):
-    """Something wrong with a config. `text` starts with the path, if there is one."""
+class Finding(NamedTuple):
+    """Something wrong with a config, before its place in the file has been looked up."""
 
     config: Config
     path: FieldPath | None
-    text: str
+    message: str
+    rule: str = ""
+    severity: Literal["error", "warning"] = "error"
+
+    def at(self, place: Place) -> Problem:
+        return Problem(
+            place, self.message, str(self.path or ""), self.rule, self.severity
+        )
+
+    @property
+    def text(self) -> str:
+        return self.at(Place("")).summary
 
 
 class ConfigValidator:
-    """Finds and reports problems. Without `policies`, only the schema's rules apply."""
+    """Finds and reports what is wrong with configs.
 
-    def __init__(self, reader: Reader, *, rules: bool, policies: bool = True) -> None:
-        self._reader, self._report, self._rules = reader, reader.report, rules
+    Unless it `enforces`, as in `convert`, only the schema applies, and all is a warning.
+    """
+
+    def __init__(self, reader: Reader, *, rules: bool, enforces: bool = True) -> None:
+        self._reader, self._report = reader, reader.report
+        self._rules, self._enforces = rules, enforces
         settings = reader.project.settings
-        self.policy_files = [str(path) for path in settings.policies if policies]
-        self._allow = [name for name in settings.allow if policies or "." in name]
-        self._is_gate = policies
+        self.policy_files = [str(path) for path in settings.policies if enforces]
+        self._allow = [name for name in settings.allow if enforces or "." in name]
         self._policies: list[Policy] = []
         self._checkers: dict[str, Checker] = {}
-        self._doubtful: dict[str, str] = {}
-        """Names in `allow` that can only mean a type that the package lacks."""
+        self._unknown_names: dict[str, str | None] = {}
+        """For each name in `allow`, its error; `None` once a schema has had it."""
 
     def load_policies(self) -> None:
-        """After `Reader.typecheck`, which takes `policy_files` along with the configs."""
+        """Call it after `Reader.typecheck`, which must be given `policy_files` too."""
         for file in self.policy_files:
             values = self._reader.run(file).names.values()
             runtimes = map(runtime_in, imported_packages())
@@ -56,99 +72,155 @@ class ConfigValidator:
                 )
             self._policies += found
 
-    def check(self, configs: Iterable[Config], *, errors: bool = True) -> None:
-        """Reports all that is wrong with one file's configs; as warnings unless `errors`."""
-        problems = []
-        for config in configs:
-            self.report_spelling(config, errors=errors)
-            problems += self.problems(config)
-        self.report(problems, errors=errors)
+    def check(self, configs: Iterable[Config]) -> None:
+        """Reports all that is wrong with one file's configs."""
+        findings = []
+        try:
+            for config in configs:
+                self.report_spelling(config)
+                findings += self.findings(config)
+        finally:
+            self.report(findings)
 
     def refuse_unused_names(self) -> None:
         """After all configs: a name in `allow` that matched nothing may be misspelt."""
-        for name, cause in self._doubtful.items():
+        for name, cause in self._unknown_names.items():
             # Other files may have an `Any` of that type.
-            is_type = re.search(r"\.[A-Z]\w*$", name) and "did you mean" not in cause
-            if not is_type:
-                raise InputError(cause)
+            is_type = re.search(r"\.[A-Z]\w*$", name)
+            if cause and (not is_type or "did you mean" in cause):
+                raise FatalError(cause)
 
-    def report_spelling(self, config: Config, *, errors: bool) -> None:
-        """What a data file's real reader refuses, or reads in another way."""
-        if config.data_file:
-            notes = [(note, errors) for note in config.data_file.strict_errors]
-            notes += [(note, False) for note in config.data_file.warnings]
+    def report_spelling(self, config: Config) -> None:
+        """Reports what a data file's real reader refuses, or reads in another way."""
+        if config.data:
+            notes = [(note, self._enforces) for note in config.data.strict_errors]
+            notes += [(note, False) for note in config.data.warnings]
             for note, is_error in sorted(notes, key=lambda pair: pair[0].place):
-                place = Place(config.file, *note.place)
-                if is_error:
-                    self._report.error(f"{place}: {note.with_path}")
-                else:
-                    self._report.warning(place, note.with_path)
+                problem = Problem(
+                    Place(config.file, *note.place), note.cause, str(note.path)
+                )
+                self._report.add(
+                    problem if is_error else problem._replace(severity="warning")
+                )
 
-    def problems(self, config: Config) -> list[Problem]:
-        """The violations, and the data that could not be checked."""
+    def findings(self, config: Config) -> list[Finding]:
+        """The violations, the deprecations, and the data that could not be checked."""
+        findings = self._violations(config)
+        # Nearly any binary file parses as any message, so this is the only sign.
+        if self._enforces and UNKNOWN_FIELDS not in self._allow:
+            if paths := config.runtime.unknown_fields(config.message):
+                text = f"has fields unknown to its schema: {', '.join(paths[:10])}"
+                findings.append(Finding(config, None, text, UNKNOWN_FIELDS))
+        return findings + [*self.deprecations(config)] if self._enforces else findings
+
+    def compare(
+        self, old: Config, new: Config, has_shifted: bool
+    ) -> tuple[list[Finding], int]:
+        """What an edit has added, and how many errors remain from before it.
+
+        If list elements `has_shifted`, an old finding is not new for its new index.
+        """
+        before, after = self.findings(old), self.findings(new)
+        added, gone = _unpaired(after, before, str), _unpaired(before, after, str)
+        if has_shifted:
+            added = _unpaired(added, gone, lambda text: re.sub(r"\[\d+\]", "[]", text))
+        errors = [sum(f.severity == "error" for f in each) for each in (after, added)]
+        return added, errors[0] - errors[1]
+
+    def _violations(self, config: Config) -> list[Finding]:
         checker = self._checker(config)
         try:
             result = checker.check(config.message)
         except Exception as error:
             if hasattr(error, "__notes__"):  # A policy has raised it.
-                text = tracebacks.exception(error, config.file)
-                raise InputError(
-                    config.runtime.without_secrets(config.message, text)
-                ) from None
+                raise ConfigError(_without_secrets(error, config)) from None
             if not isinstance(error, ImportError | ValueError):
                 raise
             raise InputError(f"{config.file}: {error}") from None
-        problems = [
-            Problem(config, path, str(found)) for path, found in result.findings
-        ]
+        findings = [Finding(config, p, v.message, v.rule) for p, v in result.findings]
         for path, url in result.unchecked:
             if (name := url.rpartition("/")[2]) in self._allow:
-                self._doubtful.pop(name, None)
+                self._unknown_names[name] = None
             else:
                 cause = f"cannot be checked: {config.runtime.unknown_type(url)}"
-                problems.append(
-                    Problem(config, path, f"{path or 'the message'}: {cause}")
+                findings.append(
+                    Finding(config, path, cause if path else f"the message: {cause}")
                 )
-        # Nearly any binary file parses as any message, so this is the only sign.
-        if self._is_gate and UNKNOWN_FIELDS not in self._allow:
-            if paths := config.runtime.unknown_fields(config.message):
-                text = f"has fields unknown to its schema: {', '.join(paths[:10])}"
-                problems.append(Problem(config, None, f"{text} [{UNKNOWN_FIELDS}]"))
-        return problems
+        return findings
+
+    def deprecations(self, config: Config) -> Iterator[Finding]:
+        is_as_read = config.data and config.data.message is config.message
+        data = config.data if is_as_read else None
+        for found in config.runtime.deprecations(config.message, data):
+            if found.name in self._allow:
+                continue
+            if found.is_disallowed:
+                yield Finding(config, found.path, found.text, DEPRECATED)
+            # Python reports a deprecated field or class itself, where it is used.
+            elif DEPRECATED not in self._allow and (
+                found.kind == "enum value" or not config.script
+            ):
+                yield Finding(config, found.path, found.text, DEPRECATED, "warning")
 
     def _checker(self, config: Config) -> Checker:
         runtime, package = config.runtime, config.runtime.package
         if package not in self._checkers:
             policies = runtime.policies_in(self._policies)
-            names = [UNKNOWN_FIELDS, *(policy.name for policy in policies)]
-            errors = {name: runtime.allow_error(name, names) for name in self._allow}
-            self._doubtful |= {name: cause for name, cause in errors.items() if cause}
-            for name, cause in self._doubtful.items():
-                if name.rpartition(".")[2].islower() and "did you mean" in cause:
-                    raise InputError(cause)
-            allow = [n for n in self._allow if not errors[n] and n != UNKNOWN_FIELDS]
-            checker = runtime.checker(policies, allow, self._rules)
-            self._checkers[package] = checker
+            known = [
+                UNKNOWN_FIELDS,
+                DEPRECATED,
+                *(each.name for each in self._policies),
+            ]
+            for name in self._allow:
+                if self._unknown_names.get(name, True):
+                    self._unknown_names[name] = runtime.allow_error(name, known)
+            for name, cause in self._unknown_names.items():
+                if (
+                    cause
+                    and name.rpartition(".")[2].islower()
+                    and "did you mean" in cause
+                ):
+                    raise FatalError(cause)
+            self._checkers[package] = runtime.checker(
+                policies, self._allow, self._rules
+            )
         return self._checkers[package]
 
-    def report(self, problems: Iterable[Problem], *, errors: bool) -> None:
+    def report(self, findings: Iterable[Finding]) -> None:
         """What one line does wrong in many configs is told once, with their names."""
-        groups: dict[tuple[Place, str], tuple[list[Place], list[str]]] = {}
-        for config, path, text in problems:
-            place, *callers = config.places(path)
-            _, names = groups.setdefault((place, text), (callers, []))
-            names += [config.name] if config.name else []
-        for place, text in sorted(groups, key=lambda key: key[0]):
-            callers, names = groups[place, text]
+        groups: dict[Problem, tuple[list[Place], list[str]]] = {}
+        for finding in findings:
+            place, *callers = finding.config.places(finding.path)
+            _, names = groups.setdefault(finding.at(place), (callers, []))
+            names += [finding.config.name] if finding.config.name else []
+        for problem in sorted(groups, key=lambda each: each.place):
+            callers, names = groups[problem]
             # The nearest call gave a helper its values; the last is the config's own.
             ends = {call[:2]: call for call in callers[:1] + callers[-1:]}
-            ends.pop(place[:2], None)
+            ends.pop(problem.place[:2], None)
             notes = [f"{call}: note: reached from here" for call in ends.values()]
-            notes += [f"{place}: note: in {_some(names)}"] if names else []
-            if errors:
-                self._report.error(f"{place}: {text}", *notes)
-            else:
-                self._report.warning(place, text, *notes)
+            notes += [f"{problem.place}: note: in {_some(names)}"] if names else []
+            severity = problem.severity if self._enforces else "warning"
+            self._report.add(problem._replace(notes=notes, severity=severity))
+
+
+def _unpaired(
+    findings: list[Finding], others: list[Finding], kind: Callable[[str], str]
+) -> list[Finding]:
+    """By count, since the violations under a redacted map's keys all read alike."""
+    left, found = Counter(kind(other.text) for other in others), []
+    for finding in findings:
+        left[kind(finding.text)] -= 1
+        found += [finding] * (left[kind(finding.text)] < 0)
+    return found
+
+
+def _without_secrets(error: Exception, config: Config) -> Problem:
+    """A policy's exception, which may quote any value of the config."""
+    found = tracebacks.exception(error, config.file)
+    texts = (found.message, *found.notes)
+    hidden = (config.runtime.without_secrets(config.message, text) for text in texts)
+    return Problem.in_python(found.place, *hidden)
 
 
 def _some(names: list[str]) -> str:

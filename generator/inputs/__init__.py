@@ -28,7 +28,7 @@ from .resolve.find_import import ImportFinder
 from .resolve.import_graph import ImportGraph
 from .resolve.installed_packages import InstalledPackages
 
-__all__ = ["NEWEST_EDITION", "load", "load_compiled", "read_externs"]
+__all__ = ["NEWEST_EDITION", "load", "load_compiled", "read_externs", "search_path"]
 
 
 def load(
@@ -107,6 +107,11 @@ def load_compiled(
         return merge(checked_files(files, "the request"), only, externs)
     except InputError as error:
         raise _with_extern_hint(str(error), externs) from None
+
+
+def search_path(python: str) -> list[Path]:
+    """The `sys.path` of the interpreter or virtual environment that `--python` names."""
+    return PythonEnvironment(python, Snapshot()).search_path
 
 
 def _with_extern_hint(message: str, externs: Sequence[Extern]) -> InputError:

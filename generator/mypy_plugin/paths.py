@@ -15,7 +15,7 @@ from mypy.types import (
 )
 
 from ..runtime._errors import did_you_mean
-from ..runtime._reflect.path import At, Path, Step, Where
+from ..runtime._reflect.path import EVERY, At, Path, Step, Where
 from .facts import facts_of
 
 _WELL_KNOWN = ".protobuilders._well_known."
@@ -152,23 +152,12 @@ def _element(
     if isinstance(step, Where):
         if is_map or not (cls := message_class(holder.args[0])):
             raise PathError("a selector needs a list of messages")
-        follow(
-            cls,
-            Path(
-                [
-                    (
-                        At(step.field)
-                        if well_known(cls) in ("Struct", "Value")
-                        else step.field
-                    )
-                ]
-            ),
-            visited,
-        )
+        is_key = well_known(cls) in ("Struct", "Value")
+        follow(cls, Path([At(step.field) if is_key else step.field]), visited)
     else:
         key = get_proper_type(holder.args[0])
         wanted = key.type.name if is_map and isinstance(key, Instance) else "int"
-        if type(step.key).__name__ != wanted:
+        if type(step.key).__name__ != wanted and step != EVERY:
             raise PathError(
                 f"{subject} takes {f'a key of type {wanted}' if is_map else 'an index'}"
             )

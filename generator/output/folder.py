@@ -120,13 +120,21 @@ def locked_output(root: Path, *, create: bool) -> Iterator[None]:
 
 
 @contextmanager
-def locked(folder: Path, *, shared: bool = False) -> Iterator[None]:
-    """Locks a folder, waiting for other runs. The lock ends with the process."""
+def locked(folder: Path, *, shared: bool = False, wait: bool = True) -> Iterator[bool]:
+    """Locks a folder until the block or the process ends.
+
+    Unless `wait`, it gives false at once if another run has the lock.
+    """
     with ExitStack() as stack:
+        is_free = True
         # There are no locks on Windows, nor on some network file systems.
         with suppress(ImportError, OSError):
             import fcntl
 
             stack.callback(os.close, handle := os.open(folder, os.O_RDONLY))
-            fcntl.flock(handle, fcntl.LOCK_SH if shared else fcntl.LOCK_EX)
-        yield
+            kind = fcntl.LOCK_SH if shared else fcntl.LOCK_EX
+            try:
+                fcntl.flock(handle, kind if wait else kind | fcntl.LOCK_NB)
+            except BlockingIOError:
+                is_free = False
+        yield is_free

@@ -35,9 +35,8 @@ def test_any_format_converts_to_any_other(config):
         config("diff c/a.binpb c/a.py") == config("diff c/a.yaml c/a.json") == (0, [])
     )
     # The deprecated field does not fail the check, and headers name the type.
-    assert config("check c/a.py c/a.pbtxt c/a.yaml")[1] == [
-        "3 files checked, no errors."
-    ]
+    code, lines = config("check c/a.py c/a.pbtxt c/a.yaml")
+    assert (code, lines[-1]) == (0, "3 files checked, no errors, 2 warnings.")
 
 
 def test_type_errors_are_told_once_and_stop_a_conversion(config):

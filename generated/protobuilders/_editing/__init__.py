@@ -11,11 +11,11 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from .._compare import changes
-from .._errors import DecodeError, UninitializedError, located
+from .._errors import located
 from .._files import decode, encode
 from .._files.decode.locations import DecodedFile, Location
 from .._files.encode import losses
-from .._files.error_lines import SourceError
+from .._files.error_lines import InvalidFile, SourceError
 from .._files.syntax.document import Scalar
 from .._loading import loading
 from .._protobuf.types import RawMessage
@@ -25,7 +25,7 @@ from .line_layout import LineLayout
 from .planner import Elements, Planner
 from .text_formatter import TextFormatter
 from .value_formatter import ValueFormatter
-from .yaml_anchors import alias_error
+from .yaml_anchors import alias_error, same_envelope
 from .yaml_formatter import YamlFormatter
 
 _FORMATTERS = {"json": ValueFormatter, "text": TextFormatter, "yaml": YamlFormatter}
@@ -105,10 +105,13 @@ def _verified_text(
             if text == document.text and not changes(decoded.raw, raw):
                 return text
             try:
-                again = decode.read(
-                    type(raw).DESCRIPTOR, text, document.format, "", details=False
+                parsed = decode.parse(text, document.format, "")
+                if decoded.at and not same_envelope(document, parsed, decoded.at):
+                    continue
+                again = decode.decode(
+                    type(raw).DESCRIPTOR, parsed, "", decoded.at, details=False
                 )
-            except (DecodeError, UninitializedError):
+            except InvalidFile:
                 continue
             if not (differences := changes(again.raw, raw)):
                 return text

@@ -92,7 +92,8 @@ class Planner:
 
     def plan(self, new: RawMessage) -> Editor:
         root = self.decoded.root
-        self.value(root, [self.lines.root, *root.inner], None, self.decoded.raw, new)
+        chain = [root.entry or self.lines.root, *root.inner]
+        self.value(root, chain, None, self.decoded.raw, new)
         return self.editor
 
     @cached_property

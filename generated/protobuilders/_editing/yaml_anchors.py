@@ -9,9 +9,11 @@ from .._files.decode.locations import Location
 from .._files.error_lines import SourceError
 from .._files.syntax.document import (
     Alias,
+    Document,
     Entry,
     Merge,
     Node,
+    Scalar,
     Sequence,
     entries_of,
     resolved,
@@ -72,6 +74,22 @@ class Anchors:
         if owner not in self._merged:
             self._merged[owner] = set(_merged_keys(owner.value))
         return key_of(entry) in self._merged[owner]
+
+
+def same_envelope(old: Document, new: Document, at: tuple[str | int, ...]) -> bool:
+    """Whether two documents mean the same, apart from the message at these keys."""
+
+    def data(node: Node, rest: tuple[str | int, ...] | None) -> object:
+        if isinstance(node := resolved(node), Scalar):
+            return node.text
+        found = []
+        for index, entry in enumerate(node.entries):
+            key = key_of(entry) if entry.key else index
+            below = rest[1:] if rest and rest[0] == key else None
+            found.append((key, None if below == () else data(entry.value, below)))
+        return found
+
+    return (old.root and data(old.root, at)) == (new.root and data(new.root, at))
 
 
 def alias_error(editor: Editor, mismatch: Location | None) -> SourceError | None:

@@ -37,8 +37,9 @@ def overlay(base: M, patch: M | str | os.PathLike[str]) -> M:
         data = decode.read_bytes(file, format)
         raw = decode.read_binary(descriptor, data, file, partial=True)
     else:
-        text = decode.read_text(file, format)
-        decoded = decode.read(descriptor, text, format, file, patch=True)
+        with decode.public_errors():
+            text = decode.read_text(file, format)
+            decoded = decode.read(descriptor, text, format, file, patch=True)
         raw, written = decoded.raw, decoded.root
     try:
         return overlaid(base, raw, written)

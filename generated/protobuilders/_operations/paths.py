@@ -17,15 +17,16 @@ from .._protobuf.binary import canonical
 from .._protobuf.types import RawMessage
 from .._reflect import writes
 from .._reflect.fields import Field, Key, field_of
+from .._reflect.path import Path
 from .._reflect.registry import open_any, registry_of, repack
 from .path_resolver import Route, parse_path, resolve
 
 _Action = Literal["set", "append"]
 
 
-def _route(m: Message | Builder, path: str, *, creating: bool = False) -> Route:
+def _route(m: Message | Builder, path: str) -> Route:
     data = data_of(message_of(m))
-    return resolve(data, parse_path(data, path), creating=creating)
+    return resolve(data, parse_path(data, path))
 
 
 def get_path(m: Message | Builder, path: str) -> Any:
@@ -49,13 +50,19 @@ def get_path(m: Message | Builder, path: str) -> Any:
 
 def set_path(b: B, path: str, value: object) -> B:
     """Sets the value at a path, creating the messages and map entries on the way."""
-    route = _route(ops.require_builder(b), path, creating=True)
+    data = data_of(message_of(ops.require_builder(b)))
+    return set_at(b, parse_path(data, path), value)
+
+
+def set_at(b: B, path: Path, value: object) -> B:
+    route = resolve(data_of(message_of(b)), path, creating=True)
     if not route.steps:
         return b.copy_from(value)
     if not route.field:
         if value is not None:
             raise ValueError(f"{route.given}: is a oneof; set one of its members")
-        return clear_path(b, path)
+        write_at(b, route, None)
+        return b
     access = access_of(route.field)
     try:
         if route.key is None:

@@ -41,6 +41,8 @@ class Registry:
 
     def __init__(self, root: str, externs: Sequence[Self] = ()) -> None:
         self.root, self.descriptors = root, empty_pool()
+        self.title = root
+        """What errors call it."""
         self.index = self.table("index")
         self.modules: dict[str, list[str]] = dict(self.index.FILES)
         """By file name: the module of its descriptor, and that of its classes."""

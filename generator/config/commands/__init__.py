@@ -1,1 +1,1 @@
-"""Each has `run(reader, arguments)`, which returns the exit code."""
+"""One module for each command. Each has `run(reader, arguments)`, which returns the exit code."""

@@ -14,12 +14,15 @@ from ..configs import Config
 from ..data_files import output
 from ..data_files.formats import PYTHON, AnyFormat, is_python
 from ..discovery import Found, files_in, may_define
+from ..problems import Problem
 from ..python_configs import tracebacks
 from ..reader import Reader
 from ..validator import ConfigValidator
 
 
 class Output(NamedTuple):
+    """One file that `build` writes."""
+
     config: Config
     format: AnyFormat
     data: bytes
@@ -27,7 +30,7 @@ class Output(NamedTuple):
 
 def run(reader: Reader, given: Namespace) -> int:
     report, out = reader.report, Path(given.out)
-    seen = files_in(given.paths)
+    seen = files_in(given.paths, reader.project.exclude)
     files = [f for f in seen if f.is_named or may_define(f.file, ["configs"])]
     if not files and not (out / manifest.BUILD.manifest).exists():
         raise InputError(f"found no file that defines `configs` in {given.paths[0]}")
@@ -87,7 +90,7 @@ def _outputs(
             except (InputError, ValueError, ImportError) as error:
                 cause = str(error).removeprefix(f"{config.name}: ")
                 place = tracebacks.assignment(config.file, "configs")
-                report.error(f"{place}: error: {config.label}: {cause}")
+                report.add(Problem.in_python(place, f"{config.label}: {cause}"))
             else:
                 # Without its script, which holds every message that was ever made.
                 outputs[name] = Output(
@@ -120,13 +123,13 @@ class _Names:
         if path.parts[0].casefold() in (*manifest.BUILD, manifest.EDITED_FOLDER):
             raise InputError("the name is one that `build` keeps for itself")
         folders = [str(folder).casefold() for folder in path.parents[:-1]]
-        if rival := self._files.get(name.casefold()):
-            raise InputError(f"the file is also claimed by {rival}")
-        rivals = [self._folders.get(name.casefold()), *map(self._files.get, folders)]
-        if rival := next(filter(None, rivals), None):
-            raise InputError(f"one name cannot be a file and a folder, as with {rival}")
-        claimant = self._files[name.casefold()] = f"{config.label} of {config.file}"
-        self._folders.update(dict.fromkeys(folders, claimant))
+        if other := self._files.get(name.casefold()):
+            raise InputError(f"the file is also claimed by {other}")
+        others = [self._folders.get(name.casefold()), *map(self._files.get, folders)]
+        if other := next(filter(None, others), None):
+            raise InputError(f"one name cannot be a file and a folder, as with {other}")
+        owner = self._files[name.casefold()] = f"{config.label} of {config.file}"
+        self._folders.update(dict.fromkeys(folders, owner))
         return name
 
 
@@ -163,9 +166,9 @@ def _update(
                 and config not in replaced
                 and os.path.isfile(source)
             ):
-                if rival := folded.get(name.casefold()):
+                if other := folded.get(name.casefold()):
                     raise InputError(
-                        f"{outputs[rival].config.file}: error: {out / name} is also"
+                        f"{outputs[other].config.file}: error: {out / name} is also"
                         f" claimed by {os.path.relpath(source)}. If it has moved from"
                         " there, build both files together."
                     )

@@ -1,86 +1,68 @@
 """`check`: types, values, rules and policies, of any number of configs."""
 
-import os
 from argparse import Namespace
+from collections.abc import Iterable, Iterator
 
 from ...errors import InputError
 from ...output.progress import Progress
 from ...output.report import count
 from ..configs import Config
-from ..data_files.formats import header, is_python, suffix_of
-from ..discovery import Found, files_in, may_define
+from ..data_files.formats import PYTHON
+from ..discovery import Found
 from ..reader import BOTH, Reader
-from ..runtime import SUFFIXES
+from ..selection import select
 from ..validator import ConfigValidator
 
 
 def run(reader: Reader, given: Namespace) -> int:
     report, validator = reader.report, ConfigValidator(reader, rules=not given.no_rules)
-    failed = fleet = passed_over = 0
+    checked = failed = configs = parts = 0
+
+    def counted(found: Iterable[Config]) -> Iterator[Config]:
+        nonlocal configs, parts
+        for config in found:
+            configs += 1
+            parts += config.name is not None or config.title != config.file
+            yield config
+
+    files, skipped = select(reader, given.paths)
     with Progress() as progress:
-        files, skipped = _select(reader, given.paths)
-        if not files:
-            hint = f"; {reader.how_to_name}" * bool(skipped)
-            raise InputError(f"found no config in {', '.join(given.paths)}{hint}")
         progress.status = "Checking types"
         reader.typecheck([*(found.file for found in files), *validator.policy_files])
         validator.load_policies()
         for number, found in enumerate(files, 1):
             progress.status = f"Checking {number:,} of {count(len(files), 'file')}"
-            before = report.failures
+            failures, before = report.failures, configs
             with report.catching(found.file):
-                configs = _check(reader, validator, found)
-                passed_over += not (configs or found.is_named)
-                fleet += sum(config.name is not None for config in configs)
-            failed += report.failures > before
+                validator.check(counted(_configs(reader, found)))
+            failed += report.failures > failures
+            if configs > before or report.failures > failures:
+                checked += 1
+            elif reader.format_of(found.file) != PYTHON:
+                skipped += 1  # No `when` of the table fits it.
+            else:
+                checked += found.is_named
     validator.refuse_unused_names()
     reader.warn_of_unused_flags()
-    rest = (
-        report.warned
-        + f"; {count(skipped, 'file')} of no known type skipped" * bool(skipped)
-    )
-    total = count(len(files) - passed_over, "file")
+    if not (given.paths or given.exclude or failed):
+        reader.require_entries_used()
+    if skipped and not checked:
+        raise InputError(
+            "found no document that has the values of a `when` in the table"
+        )
+    rest = report.warned
+    rest += f"; {count(skipped, 'file')} of no known type skipped" * bool(skipped)
+    total = count(checked, "file")
     if failed:
         report.finish(f"{failed} of {total} failed{rest}.")
     else:
-        total += f" ({count(fleet, 'config')})" * bool(fleet)
+        total += f" ({count(parts, 'config')})" * bool(parts)
         verdict = "" if report.failures else ", no errors"
         report.finish(f"{total} checked{verdict}{rest}.")
     return int(bool(report.failures))
 
 
-def _select(reader: Reader, paths: list[str]) -> tuple[list[Found], int]:
-    """The files to check, and how many others might be configs."""
-    formats, files, skipped = reader.formats, [], 0
-    for found in files_in(paths):
-        file = found.file
-        if found.is_named or header(file).message and not is_python(file):
-            files.append(found)
-        elif is_python(file):
-            files += [found] * may_define(file, BOTH)
-        elif os.path.isdir(file):
-            reader.report.warning(
-                file, "is a link to a folder, and is skipped; name it to check it"
-            )
-        elif suffix_of(file) not in SUFFIXES:
-            if formats.source or formats.other:
-                skipped += 1
-                text = (
-                    "is skipped, as its suffix is not a config's; name it to check it"
-                )
-                reader.report.note(f"{file}: note: {text}")
-        # A file in the text format can only be a config, so it fails without a type.
-        elif reader.named or SUFFIXES[suffix_of(file)] == "text":
-            files.append(found)
-        else:
-            skipped += 1
-    return files, skipped
-
-
-def _check(reader: Reader, validator: ConfigValidator, found: Found) -> list[Config]:
-    if is_python(found.file):
-        configs = reader.python(found.file, BOTH, required=found.is_named)
-    else:
-        configs = [reader.read(found.file, skipped=reader.project.settings.allow)]
-    validator.check(configs)
-    return configs
+def _configs(reader: Reader, found: Found) -> Iterable[Config]:
+    if (format := reader.format_of(found.file)) == PYTHON:
+        return reader.python(found.file, BOTH, required=found.is_named)
+    return reader.data(found.file, format, skipped=reader.project.settings.allow)

@@ -10,7 +10,8 @@ from ..data_files import output
 from ..data_files.formats import AnyFormat, is_python, suffix_of
 from ..data_files.output import NOT_CARRIED, encode, has_comments, write
 from ..reader import Reader
-from ..report import refusing
+from ..report import user_errors
+from ..selection import require_matches
 from ..validator import ConfigValidator
 
 _MOST_LINES = 50
@@ -24,16 +25,24 @@ def run(reader: Reader, given: Namespace) -> int:
             raise InputError(f"{out}: is the input too; write to another file")
     if not given.no_check:
         reader.typecheck(inputs)
-    source = reader.read(given.input)
-    result = _changed(reader, source, given)
+    source, *others = sources = reader.read(given.input)
+    if others and format != "yaml":
+        raise InputError(
+            f"{given.input}: holds {len(sources)} configs, and only YAML can hold several"
+        )
+    results = [_changed(reader, each, given) for each in sources]
     reader.warn_of_unused_flags()
     if report.failures:
         report.finish()
         return 1
-    with refusing(out):
-        data, notes = encode(source, result.message, format, given.json_names)
+    with user_errors(out):
+        parts = [
+            encode(each, result.message, format, given.json_names)
+            for each, result in zip(sources, results, strict=True)
+        ]
+    data = b"---\n".join(part for part, _ in parts)
     if given.check:
-        is_current, lines = _compare(result, format, data, given)
+        is_current, lines = _compare(results, format, data, given)
         report.finish(*lines)
         return int(not is_current)
     if format == "binary" and not reader.formats.target and _holds_text(source, out):
@@ -41,7 +50,7 @@ def run(reader: Reader, given: Namespace) -> int:
             f"{out}: holds text, and its suffix asks for binary; pass --to text, or"
             " --to binary to overwrite it"
         )
-    for note in notes:
+    for note in (note for _, notes in parts for note in notes):
         report.note(note)
     report.finish()
     write(out, data)
@@ -50,32 +59,34 @@ def run(reader: Reader, given: Namespace) -> int:
 
 def _changed(reader: Reader, source: Config, given: Namespace) -> Config:
     """Applies `--overlay` and `--set`, and warns of what is wrong with the result."""
-    validator = ConfigValidator(reader, rules=not given.no_rules, policies=False)
+    validator = ConfigValidator(reader, rules=not given.no_rules, enforces=False)
     runtime, message = source.runtime, source.message
     if not (given.overlay or given.set):
-        validator.check([source], errors=False)
+        validator.check([source])
         validator.refuse_unused_names()
         return source
-    validator.report_spelling(source, errors=False)
+    validator.report_spelling(source)
     for file in given.overlay:
-        if is_python(file):
-            patch = reader.read(file)
-        else:
-            format = reader.formats.by_suffix(file)
-            patch = reader.data(file, format, type(message), patch=True)
-            validator.report_spelling(patch, errors=False)
+        patch = (
+            reader.read(file)[0]
+            if is_python(file)
+            else reader.patch(file, type(message))
+        )
+        validator.report_spelling(patch)
         if not given.check and has_comments(patch):
             reader.report.note(NOT_CARRIED.format(file))
         try:
-            message = runtime.overlay(message, patch.data_file or patch.message)
+            message = runtime.overlay(message, patch.data or patch.message)
         except (TypeError, ValueError) as error:
             raise InputError(f"{file}: {error}") from None
-    result = Config(reader.override(message, given.set, "--set"), given.out)
+    old = {each.text for each in validator.deprecations(Config(message, given.out))}
+    message, matched = reader.override(message, given.set, "--set")
+    require_matches(given.set, matched, "--set")
+    result = Config(message, given.out)
     # A violation has a place only if the input has it too.
-    known = {p.text: p for p in validator.problems(source)}
-    validator.report(
-        [known.get(p.text, p) for p in validator.problems(result)], errors=False
-    )
+    known = {each.text: each for each in validator.findings(source)}
+    validator.report(known.get(each.text, each) for each in validator.findings(result))
+    validator.report(f for f in validator.deprecations(result) if f.text not in old)
     validator.refuse_unused_names()
     return result
 
@@ -87,7 +98,7 @@ def _holds_text(config: Config, out: str) -> bool:
 
 
 def _compare(
-    result: Config, format: AnyFormat, data: bytes, given: Namespace
+    results: list[Config], format: AnyFormat, data: bytes, given: Namespace
 ) -> tuple[bool, list[str]]:
     out, advice = given.out, f"convert {given.input} without --check to write it."
     if not os.path.exists(out):
@@ -98,5 +109,5 @@ def _compare(
             old = stream.read().encode()
     if old == data:
         return True, [f"{out} is up to date."]
-    lines = output.changes(Path(out), format, result, data)
+    lines = [] if results[1:] else output.changes(Path(out), format, results[0], data)
     return False, [*shorten(lines, _MOST_LINES), f"{out} is out of date; {advice}"]

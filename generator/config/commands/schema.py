@@ -10,9 +10,9 @@ from ..runtime import runtime_of
 
 
 def run(reader: Reader, given: Namespace) -> int:
-    assert reader.named
-    runtime = runtime_of(reader.named)
+    cls = reader.named_class()
+    runtime = runtime_of(cls)
     types: list[Any] = runtime.message_types()
-    text = json_schema(reader.named.DESCRIPTOR, types, runtime.descriptions_of)
+    text = json_schema(cls.DESCRIPTOR, types, runtime.descriptions_of)
     write(given.out, text.encode())
     return 0

@@ -39,15 +39,18 @@ class Formats:
         self.other, self.source, self.target = other, source, target
         self.other_is_unused = other is not None
 
-    def of_input(self, file: str) -> AnyFormat:
+    def of_input(self, file: str, listed: Format | None = None) -> AnyFormat:
+        """`listed` is the format that the table of files gives."""
         if os.path.isdir(file):
             raise InputError(f"{file}: is a folder; name a file in it")
         if is_python(file):
             return PYTHON
-        if not (self.source or self.other or suffix_of(file) in SUFFIXES):
-            if (found := header(file)).file and found.message:
-                return "text"  # That is the text format's standard header.
-        return self.source or self.by_suffix(file)
+        if given := self.source or listed:
+            return given
+        is_unknown = not (self.other or suffix_of(file) in SUFFIXES)
+        if is_unknown and (found := header(file)).file and found.message:
+            return "text"  # That is the text format's standard header.
+        return self.by_suffix(file)
 
     def of_output(self, file: str) -> AnyFormat:
         return self.target or (

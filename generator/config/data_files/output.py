@@ -23,7 +23,7 @@ def encode(
     source: Config, message: Message, format: AnyFormat, json_names: bool
 ) -> tuple[bytes, list[str]]:
     """A file with the comments of `source`, and a note for each one that it lacks."""
-    data, lost = source.runtime.convert(message, format, source.data_file, json_names)
+    data, lost = source.runtime.convert(message, format, source.data, json_names)
     if format == PYTHON:
         import black
 
@@ -37,8 +37,8 @@ def encode(
 
 
 def has_comments(config: Config) -> bool:
-    if config.data_file:
-        return config.data_file.has_comments
+    if config.data:
+        return config.data.has_comments
     if not (config.script and os.path.isfile(config.file)):
         return False
     with open(config.file, "rb") as stream:
@@ -61,7 +61,8 @@ def changes(path: Path, format: AnyFormat, config: Config, data: bytes) -> list[
     runtime, message = config.runtime, config.message
     if format != PYTHON:
         try:
-            stale = runtime.read(type(message), str(path), format).message
+            source, *_ = runtime.sources_in(str(path), format)
+            stale = runtime.read(type(message), source).message
         except ValueError as error:
             return str(error).split("\n")
         if lines := [str(change) for change in runtime.diff(stale, message)]:

@@ -27,6 +27,17 @@ class _FreshLoader(machinery.SourceFileLoader):
         return compiled(self.get_data(self.path), self.path)
 
 
+def installed_packages(python: str) -> list[str]:
+    """The folders of another environment's packages, without its standard library."""
+    from ...inputs import search_path
+
+    folders = [path for path in search_path(python) if path.is_dir()]
+    standard = [path for path in folders if (path / "os.py").is_file()]
+    standard += [path / "lib-dynload" for path in standard]
+    others = (str(path) for path in folders if path not in standard)
+    return [path for path in others if path not in sys.path]
+
+
 def refuse_second_package(folder: Path, file: str) -> None:
     """Raises if the folder has another generated package of an imported name."""
     for package in imported_packages():
@@ -104,12 +115,16 @@ def each_package(found: Callable[[str], None]) -> Iterator[None]:
     """Calls `found` for each generated package, before the block makes its messages."""
 
     class Loader(machinery.SourceFileLoader):
+        """Loads a package's support code, and then calls `found`."""
+
         def exec_module(self, module: ModuleType) -> None:
             super().exec_module(module)
             if f"{self.name}._schema.index" in sys.modules:
                 found(self.name.rpartition(".")[0])
 
     class Finder:
+        """Gives each `protobuilders` package that loader."""
+
         def find_spec(
             self, name: str, path: Sequence[str] | None, target: object = None
         ) -> machinery.ModuleSpec | None:

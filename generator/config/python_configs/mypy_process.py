@@ -16,6 +16,7 @@ from mypy.main import process_options
 def main() -> None:
     request = json.load(sys.stdin)
     sys.setrecursionlimit(2**14)  # As mypy's command does.
+    sys.path += request["packages"]  # mypy looks for installed packages there.
     sources, options = process_options([*request["flags"], "--", *request["modules"]])
     for source in sources:
         source.module = request["modules"].get(source.path) or source.module

@@ -10,8 +10,9 @@ from pathlib import Path, PurePosixPath
 from types import ModuleType
 from typing import TYPE_CHECKING, cast
 
-from ...errors import FatalError, InputError, shorten
+from ...errors import FatalError, shorten
 from ...output.manifest import is_inside
+from ..problems import ConfigError, Problem
 from ..report import Report
 from ..runtime import Place, is_message, runtime_in, runtime_of
 from . import imports, tracebacks
@@ -26,14 +27,21 @@ _DEPRECATION_HINT = (
 
 
 class Script:
-    """A Python file that has been run. Unless `strict`, a deprecation only warns."""
+    """A Python file that has been run.
 
-    def __init__(self, file: str, report: Report, *, strict: bool) -> None:
+    Unless `strict`, a deprecation only warns. `is_cached` says that the package comes from
+    the cache, in place of any that the user has generated.
+    """
+
+    def __init__(
+        self, file: str, report: Report, *, strict: bool, is_cached: bool
+    ) -> None:
         self.file = file
         self._origins: dict[str, Origins] = {}
         """Where messages were created, for each copy of the support code."""
         path = Path(file).absolute()
-        imports.refuse_second_package(path.parent, file)
+        if not is_cached:
+            imports.refuse_second_package(path.parent, file)
         module, source = ModuleType(path.stem), Path(file).read_bytes()
         self.names = vars(module)
         with ExitStack() as stack:
@@ -54,7 +62,7 @@ class Script:
             except FatalError:
                 raise
             except (Exception, SystemExit) as error:
-                raise InputError(tracebacks.exception(error, file)) from None
+                raise ConfigError(tracebacks.exception(error, file)) from None
         _report_warnings(caught, report, strict)
 
     def defines(self, name: str) -> bool:
@@ -66,12 +74,13 @@ class Script:
         found = origins.calls(message, path) if origins else []
         return [place._replace(file=tracebacks.shown(place.file)) for place in found]
 
-    def place_of(self, name: str) -> str:
-        return str(tracebacks.assignment(self.file, name)._replace(column=0))
+    def place_of(self, name: str) -> Place:
+        return tracebacks.assignment(self.file, name)._replace(column=0)
 
     def config(self) -> Message:
         if error := _config_error(self.names["config"]):
-            raise InputError(f"{self.place_of('config')}: error: `config` {error}")
+            place = self.place_of("config")
+            raise ConfigError(Problem.in_python(place, f"`config` {error}"))
         return cast("Message", self.names["config"])
 
     def configs(self) -> dict[str, Message]:
@@ -89,8 +98,8 @@ class Script:
                 errors.append(f"`configs[{name!r}]` {error}")
         if errors:
             place = self.place_of("configs")
-            lines = [f"{place}: error: {error}" for error in errors]
-            raise InputError("\n".join(shorten(lines, 10)))
+            *first, last = [Problem.in_python(place, error) for error in errors[:10]]
+            raise ConfigError(*first, last._replace(notes=shorten(errors, 10)[10:]))
         return {os.fspath(name): message for name, message in given.items()}
 
 
@@ -104,7 +113,8 @@ def _report_warnings(
         if is_deprecation and not tracebacks.should_report(warning):
             continue
         if is_deprecation and strict:
-            report.error(f"{tracebacks.place_of(warning)}: error: {warning.message}")
+            place = tracebacks.place_of(warning)
+            report.add(Problem.in_python(place, str(warning.message)))
             is_refused = True
         else:
             report.warning(tracebacks.place_of(warning), str(warning.message))

@@ -13,6 +13,7 @@ from warnings import WarningMessage
 
 from ...paths import display
 from ...resources import PACKAGE
+from ..problems import Problem
 from ..runtime import Place, imported_packages
 
 _INSTALLED = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
@@ -57,21 +58,21 @@ def _calls(file: str, line: int) -> list[ast.Call]:
     return [call for call in calls if line in (call.lineno, call.func.end_lineno)]
 
 
-def _place(file: str, line: int, column: int | None, text: str) -> str:
+def _place(file: str, line: int, column: int | None, text: str) -> Place:
     """Points at the keyword that `text` names, since a call can span many lines."""
     if field := _FIELD.match(text):
         calls = [c for c in _calls(file, line) if column in (None, c.col_offset)]
         for keyword in (keyword for call in calls for keyword in call.keywords):
             if (keyword.arg or "").rstrip("_") == field[1].rstrip("_"):
-                return f"{shown(file)}:{keyword.lineno}:{keyword.col_offset + 1}"
-    return f"{shown(file)}:{line}" + ("" if column is None else f":{column + 1}")
+                return Place(shown(file), keyword.lineno, keyword.col_offset + 1)
+    return Place(shown(file), line, 0 if column is None else column + 1)
 
 
-def exception(error: BaseException, file: str) -> str:
-    """Formats an exception as an error line, with a note for each caller."""
+def exception(error: BaseException, file: str) -> Problem:
+    """An exception as an error at its line, with a note for each caller."""
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
-        place = f"{shown(error.filename)}:{error.lineno}:{error.offset or 1}"
-        return f"{place}: error: {error.msg}"
+        place = Place(shown(error.filename), error.lineno, error.offset or 1)
+        return Problem.in_python(place, error.msg)
     text = str(error)
     if not (isinstance(error, TypeError | ValueError) and re.match(r"\w+\.\S", text)):
         text = f"{type(error).__name__}: {text}".removesuffix(": ")
@@ -80,13 +81,13 @@ def exception(error: BaseException, file: str) -> str:
     places = [
         _place(frame.filename, frame.lineno or 1, frame.colno, "" if index else text)
         for index, frame in enumerate(own)
-    ] or [file]
+    ] or [Place(file)]
     notes = [f"{place}: note: reached from here" for place in places[1:]]
     notes += [f"{places[0]}: note: {note}" for note in getattr(error, "__notes__", ())]
-    return "\n".join([f"{places[0]}: error: {text}", *dict.fromkeys(notes)])
+    return Problem.in_python(places[0], text, *dict.fromkeys(notes))
 
 
-def place_of(caught: WarningMessage) -> str:
+def place_of(caught: WarningMessage) -> Place:
     return _place(caught.filename, caught.lineno, None, str(caught.message))
 
 

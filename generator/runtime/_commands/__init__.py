@@ -6,22 +6,23 @@ imports what only some commands need when they need it, to start quickly.
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path as FilePath
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from .._errors import REDACTED
 from .._files import decode
 from .._files.decode import error_messages
 from .._files.decode.locations import DecodedFile
 from .._files.encode import encode, losses
-from .._files.error_lines import Note
+from .._files.error_lines import InvalidFile, Note
 from .._files.formats import Format, Place, Syntax
-from .._files.replace_file import replace_file
+from .._files.syntax.document import Document
+from .._messages.builder import Builder
 from .._messages.codecs import message_class
 from .._messages.message import Message, wrap
 from .._messages.storage import raw_of
-from .._protobuf.types import FileDescriptor, MessageDescriptor
+from .._protobuf.types import MessageDescriptor
 from .._reflect import secrets
 from .._reflect.fields import members_of
 from .._reflect.path import Path
@@ -29,16 +30,19 @@ from .._reflect.registry import REGISTRIES, registry_for, type_name
 from .._validation import Checker, allow_error
 from .._validation.policies import Policy
 from .._validation.redaction import Secrets
+from . import documents
+from .deprecations import Deprecation, deprecations, descriptions_of
+from .documents import Keys, Source
 
 if TYPE_CHECKING:
     from .._compare import Change
     from .origins import Origins
 
 
-class DataFile(NamedTuple):
-    """A text, JSON, YAML or binary file that has been read."""
+class FileMessage(NamedTuple):
+    """A message that has been read from a text, JSON, YAML or binary file."""
 
-    file: str
+    source: Source
     message: Message
     decoded: DecodedFile | None
     """`None` for the binary format, which has no lines or comments."""
@@ -60,17 +64,33 @@ class DataFile(NamedTuple):
         return bool(self.decoded and comments_of(self.decoded))
 
     def place(self, path: Path) -> Place:
-        return Place(self.file, *self.decoded.place(path) if self.decoded else ())
+        return Place(
+            self.source.file, *self.decoded.place(path) if self.decoded else ()
+        )
+
+
+def _parsed(source: Source) -> Document:
+    assert source.format != "binary"
+    return documents.parsed(source.text, source.format, source.file, source.first_line)
 
 
 class Runtime:
-    """One generated package. Its methods raise `ValueError` for bad data."""
+    """One generated package.
 
+    Its methods raise `ValueError` for bad data: an `InvalidFile`, if there are lines to name.
+    """
+
+    InvalidFile = InvalidFile
     is_text = staticmethod(decode.is_text)
-    allow_error = staticmethod(allow_error)
+    sources_in = staticmethod(documents.sources_in)
+    descriptions_of = staticmethod(descriptions_of)
 
     def __init__(self, package: str) -> None:
         self.package, self._registry = package, registry_for(package)
+
+    def set_title(self, title: str) -> None:
+        """What errors call a package whose name the user has not chosen."""
+        self._registry.title = title
 
     # Types
 
@@ -81,8 +101,8 @@ class Runtime:
         """
         name, registry = name.lstrip("."), self._registry
         candidates = [name, name.removeprefix(f"{self.package}.")]
-        for known in registry.modules:
-            if f"/{file}".endswith(f"/{known}"):
+        for known in registry.modules if file else ():
+            if f"/{file}".endswith(f"/{known}") or known.endswith(f"/{file}"):
                 candidates.insert(0, f"{registry.load_file(known).package}.{name}")
         namesakes = [full for full in registry.messages if full.endswith(f".{name}")]
         for candidate in candidates + namesakes * (len(namesakes) == 1):
@@ -102,12 +122,12 @@ class Runtime:
             types += outer.nested_types
         return types
 
-    def descriptions_of(self, file: FileDescriptor) -> FilePath:
-        """The JSON file with the comments of a `.proto` file. It may not exist."""
-        registry = REGISTRIES[file.pool]
-        owner = registry.extern_of.get(file.name, registry)
-        folder = FilePath(str(owner.index.__file__)).parent
-        return folder / f"{registry.modules[file.name][0]}.json"
+    def fitting_types(self, source: Source) -> list[str]:
+        """The full names of the few messages that a document is likeliest to be."""
+        from .guess_type import fitting_types
+
+        is_binary = source.format == "binary"
+        return [] if is_binary else fitting_types(self._registry, _parsed(source))
 
     def unknown_type(self, url: str) -> str:
         """Says that the package lacks a type, with a "did you mean"."""
@@ -115,25 +135,48 @@ class Runtime:
 
     # Reading and writing
 
+    def select(self, source: Source, when: Mapping[Keys, str], at: Keys) -> list[Keys]:
+        """Where the messages of a document are: nowhere, unless it has the values `when`."""
+        if not (when or at):
+            return [()]
+        if not documents.has_values(document := _parsed(source), when):
+            return []
+        return [*documents.places_of(document, at, source.file)]
+
     def read(
         self,
         cls: type[Message],
-        file: str,
-        format: Format,
+        source: Source,
+        at: Keys = (),
         *,
         patch: bool = False,
         skipped: Sequence[str] = (),
-    ) -> DataFile:
-        descriptor = cls.__type__.descriptor
-        if format == "binary":
-            data = decode.read_bytes(file, format)
-            raw = decode.read_binary(descriptor, data, file, partial=patch)
-            return DataFile(file, wrap(cls, raw), None)
-        text = decode.read_text(file, format)
-        found = decode.read(
-            descriptor, text, format, file, patch=patch, skipped=skipped
-        )
-        return DataFile(file, wrap(cls, found.raw), found)
+    ) -> FileMessage:
+        descriptor, file = cls.__type__.descriptor, source.file
+        if source.format == "binary":
+            raw = decode.read_binary(descriptor, source.data, file, partial=patch)
+            return FileMessage(source, wrap(cls, raw), None)
+        if not (at or source.number):
+            decode.require_header_fits(descriptor, source.text, file)
+        document = _parsed(source)
+        try:
+            found = decode.decode(
+                descriptor, document, file, at, patch=patch, skipped=skipped
+            )
+        except InvalidFile as error:
+            from .guess_type import wrong_type_note
+
+            if note := wrong_type_note(self._registry, descriptor, document, at):
+                raise InvalidFile(file, [note, error.notes[0]]) from None
+            raise
+        return FileMessage(source, wrap(cls, found.raw), found)
+
+    def reread(self, old: FileMessage, document: bytes) -> FileMessage:
+        """The same message from its document, in which another one may have been edited."""
+        if document == old.source.data or not old.decoded:
+            return old
+        source = replace(old.source, documents=(document,), number=0)
+        return self.read(type(old.message), source, old.decoded.at)
 
     def encode(
         self, message: Message, format: Format, *, json_names: bool, header: str
@@ -144,7 +187,7 @@ class Runtime:
         self,
         message: Message,
         format: Format | Literal["python"],
-        source: DataFile | None,
+        source: FileMessage | None,
         json_names: bool,
     ) -> tuple[bytes, list[tuple[Sequence[int], str]]]:
         """A file with the comments of `source`; and each comment that it has no place for."""
@@ -165,33 +208,29 @@ class Runtime:
             for each in lost
         ]
 
-    def excerpt(
+    def excerpts(
         self, message: Message, path: str, format: Syntax, json_names: bool
-    ) -> str:
-        from .excerpt import excerpt
+    ) -> list[tuple[str, str]]:
+        from .excerpt import excerpts
 
-        return excerpt(raw_of(message), path, format, json_names)
+        return excerpts(raw_of(message), path, format, json_names)
 
-    def edit(self, old: DataFile, new: Message, assignments: list[str]) -> bool:
-        """Makes a file hold `new`, the result of `assignments`. Says whether it changed."""
+    def edited(self, old: FileMessage, new: Message, assignments: list[str]) -> bytes:
+        """The document of `old`, changed to hold `new`, the result of `assignments`."""
         from .._editing import edited
         from .assignments import Assigned
 
-        if old.decoded:
-            said = Assigned(old.decoded, assignments)
-            data = edited(
-                old.decoded,
-                raw_of(new),
-                old.file,
-                explicit=said.explicit,
-                elements=said.elements,
-            )
-            is_changed = data != old.decoded.document.text.encode()
-        else:
-            data, is_changed = encode(raw_of(new), "binary"), new != old.message
-        if is_changed:
-            replace_file(old.file, data)
-        return is_changed
+        if not old.decoded:
+            is_same = new == old.message
+            return old.source.data if is_same else encode(raw_of(new), "binary")
+        assigned = Assigned(old.decoded, assignments)
+        return edited(
+            old.decoded,
+            raw_of(new),
+            old.source.file,
+            explicit=assigned.explicit,
+            elements=assigned.elements,
+        )
 
     # Comparing and changing messages
 
@@ -200,12 +239,20 @@ class Runtime:
 
         return diff(old, new)
 
-    def override(self, message: Message, assignments: list[str]) -> Message:
-        from .._operations.override import override
+    def override(
+        self, message: Message, assignments: list[str]
+    ) -> tuple[Message, set[int]]:
+        """The result, and the numbers of the assignments that matched anything, from 1."""
+        from .._operations.override import apply, assignments_in
 
-        return override(message, assignments)
+        builder, matched = Message.to_builder(message), set()
+        for number, text in enumerate(assignments, 1):
+            for assignment in assignments_in(builder, text, number):
+                apply(builder, assignment)
+                matched.add(number)
+        return Builder.build(builder), matched
 
-    def overlay(self, base: Message, patch: Message | DataFile) -> Message:
+    def overlay(self, base: Message, patch: Message | FileMessage) -> Message:
         from .._operations.overlay import overlaid, overlay
 
         if isinstance(patch, Message):
@@ -220,7 +267,30 @@ class Runtime:
         return [value for value in values if isinstance(value, Policy)]
 
     def checker(self, policies: list[Policy], allow: list[str], rules: bool) -> Checker:
-        return Checker(policies, allow, rules)
+        """Names in `allow` that are neither of these policies nor of rules are ignored."""
+        names = [policy.name for policy in policies]
+        return Checker(policies, [n for n in allow if not allow_error(n, names)], rules)
+
+    def allow_error(self, name: str, others: list[str]) -> str | None:
+        """The error for a name in `allow` that is neither in the schema nor in `others`."""
+        cause = allow_error(name, others)
+        return None if cause and self._is_enum_value(name) else cause
+
+    def _is_enum_value(self, name: str) -> bool:
+        enum, _, value = name.rpartition(".")
+        pool: Any = self._registry.descriptors
+        for file in self._registry.modules:  # No index says which file has an enum.
+            self._registry.load_file(file)
+        try:
+            return value in pool.FindEnumTypeByName(enum).values_by_name
+        except (KeyError, TypeError):
+            return False
+
+    def deprecations(
+        self, message: Message, file: FileMessage | None
+    ) -> list[Deprecation]:
+        """`file` is what the message was read from, if it is unchanged since."""
+        return deprecations(raw_of(message), file and file.decoded)
 
     def origins(self, is_users: Callable[[str], bool]) -> "Origins":
         from .origins import Origins

@@ -6,23 +6,23 @@ from .._files.decode.locations import DecodedFile, Location
 from .._messages.builder import Builder
 from .._messages.codecs import as_message
 from .._messages.message import Message
-from .._operations.override import Assignment, apply, parse_assignment
+from .._operations.override import Assignment, apply, assignments_in
 from .._reflect.path import At, Path, Step
 
 
 class Assigned:
     """Replays assignments that are known to be valid, and notes where they lead."""
 
-    def __init__(self, reading: DecodedFile, assignments: list[str]) -> None:
+    def __init__(self, decoded: DecodedFile, assignments: list[str]) -> None:
         self.explicit: dict[Path, bool] = {}
         """For each path, whether a zero is to be written out (`x=0`) or not (`x=null`)."""
         self.elements: dict[Location, list[int | None]] = {}
         """For each list on a path, the old index of each element; `None` if it is new."""
-        self._root, self._replaced = reading.root, set[Location]()
-        raw = reading.raw
-        builder = Message.to_builder(as_message(raw))
+        self._root, self._replaced = decoded.root, set[Location]()
+        builder = Message.to_builder(as_message(decoded.raw))
         for number, text in enumerate(assignments, 1):
-            self._replay(builder, parse_assignment(raw, text, number))
+            for assignment in assignments_in(builder, text, number):
+                self._replay(builder, assignment)
 
     def _replay(self, builder: Builder, assignment: Assignment) -> None:
         path = apply(builder, assignment).path

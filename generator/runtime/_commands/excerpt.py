@@ -5,15 +5,27 @@ import json
 from .._files import encode
 from .._files.encode import losses
 from .._files.formats import Syntax
-from .._operations.path_resolver import parse_path, resolve
+from .._operations.path_resolver import expand, parse_path, resolve
 from .._protobuf.types import RawMessage
 from .._reflect import writes
 from .._reflect.fields import Field, field_of
+from .._reflect.path import EVERY, Path
 
 
-def excerpt(root: RawMessage, path: str, format: Syntax, json_names: bool) -> str:
+def excerpts(
+    root: RawMessage, path: str, format: Syntax, json_names: bool
+) -> list[tuple[str, str]]:
+    """The text of each value, after its path if a `[*]` has led to it."""
+    given = parse_path(root, path)
+    return [
+        (each.exact if EVERY in given else "", _excerpt(root, each, format, json_names))
+        for each in expand(root, given)
+    ]
+
+
+def _excerpt(root: RawMessage, path: Path, format: Syntax, json_names: bool) -> str:
     """A scalar is bare, as `override` takes it. A oneof shows its member by name."""
-    route = resolve(root, parse_path(root, path))
+    route = resolve(root, path)
     owner, field = route.owner, route.field
     if route.oneof:
         field, owner = None, type(route.owner)()

@@ -40,8 +40,10 @@ class SourceError(Exception):
 class SourceText:
     """A file's text, with its BOM and line ends. It turns offsets into positions."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, first_line: int = 1) -> None:
         self.text = text
+        self.first_line = first_line
+        """More than 1 for a later document of a YAML file."""
         self.start = 1 if text.startswith("\ufeff") else 0
 
     @cached_property
@@ -50,7 +52,8 @@ class SourceText:
 
     def place(self, offset: int) -> Position:
         line = bisect_right(self.line_starts, offset, lo=1)
-        return Position(line, offset - self.line_starts[line - 1] + 1)
+        column = offset - self.line_starts[line - 1] + 1
+        return Position(self.first_line + line - 1, column)
 
     def error_at(self, offset: int, cause: str) -> SourceError:
         return SourceError(self.place(offset), cause)
@@ -71,6 +74,25 @@ class Note(NamedTuple):
         return f"{self.place.line}:{self.place.column}: {self.with_path}"
 
 
+class InvalidFile(ValueError):
+    """All that is wrong with a file. `load` raises `as_public()` in its place."""
+
+    def __init__(
+        self, file: str, notes: list[Note], only_missing: bool = False
+    ) -> None:
+        lines = [f"{file}:{note}" if file else note.with_path for note in notes]
+        super().__init__("\n".join(lines))
+        self.notes, self._only_missing = notes, only_missing
+
+    @classmethod
+    def of(cls, file: str, error: SourceError) -> "InvalidFile":
+        return cls(file, [Note(error.place, Path(), error.cause)])
+
+    def as_public(self) -> ValueError:
+        """The same text in a public class, which can be pickled."""
+        return (UninitializedError if self._only_missing else DecodeError)(str(self))
+
+
 class ErrorList:
     """The errors and warnings of one file, collected so that all are shown at once."""
 
@@ -89,11 +111,8 @@ class ErrorList:
             if level in levels
         ]
 
-    def raise_if_any(self, file: str | None, partial: bool) -> None:
-        """`file` is `None` for a command-line value. `partial` allows missing fields."""
+    def raise_if_any(self, file: str, partial: bool) -> None:
+        """`file` is empty for a command-line value. `partial` allows missing fields."""
         errors = self.notes("error")
-        found = errors if partial else self.notes("error", "missing")
-        if found:
-            lines = [f"{file}:{note}" if file else note.with_path for note in found]
-            kind = DecodeError if errors else UninitializedError
-            raise kind("\n".join(lines)) from None
+        if found := errors if partial else self.notes("error", "missing"):
+            raise InvalidFile(file, found, only_missing=not errors)

@@ -53,7 +53,9 @@ def format_of(path: str | os.PathLike[str], format: Format | None = None) -> For
 
 # What may precede the data: blank lines, comments, YAML's `%YAML 1.2` and `---`.
 _PREAMBLE = re.compile(r"(?:[\s\ufeff]++|(?:#|%[A-Z])[^\r\n]*+|---(?!\S))*+")
-_HEADER_LINE = re.compile(r"#\s*proto-(file|message)\s*:[ \t]*(\S+)", re.IGNORECASE)
+_HEADER_LINE = re.compile(
+    r"#\s*proto-(file|message|import)\s*:[ \t]*(\S+)", re.IGNORECASE
+)
 
 
 class Header(NamedTuple):
@@ -63,6 +65,8 @@ class Header(NamedTuple):
     message: str
     offset: int
     """Where the message's name starts in the text."""
+    imports: tuple[str, ...] = ()
+    """Each `# proto-import:`, a file with extensions or with types for an `Any`."""
 
     def names(self, full_name: str) -> bool:
         """Whether it names this message, in full, in part or by its Python path."""
@@ -72,13 +76,14 @@ class Header(NamedTuple):
 
 def header_of(text: str) -> Header:
     top = _PREAMBLE.match(text)
-    lines = _HEADER_LINE.finditer(text, 0, top.end() if top else 0)
+    lines = [*_HEADER_LINE.finditer(text, 0, top.end() if top else 0)]
     found = {line[1].lower(): line for line in lines}
     file, message = found.get("file"), found.get("message")
     return Header(
         file[2] if file else "",
         message[2] if message else "",
         message.start(2) if message else 0,
+        tuple(line[2] for line in lines if line[1].lower() == "import"),
     )
 
 

@@ -24,7 +24,8 @@ def load(
     or `UninitializedError` if only required fields are missing.
     """
     descriptor = require_class(cls).descriptor
-    return wrap(cls, decode.load(descriptor, path, format_of(path, format)))
+    with decode.public_errors():
+        return wrap(cls, decode.load(descriptor, path, format_of(path, format)))
 
 
 def save(
@@ -45,8 +46,8 @@ def save(
     if keep_comments and format != "binary" and os.path.isfile(path):
         from .._editing import edited, gc_paused  # Only this case needs the import.
 
-        file, text = os.fspath(path), decode.read_text(path, format)
-        with gc_paused():
+        with decode.public_errors(), gc_paused():
+            file, text = os.fspath(path), decode.read_text(path, format)
             decoded = decode.read(type(raw).DESCRIPTOR, text, format, file)
             data = edited(decoded, raw, file, json_names=json_names)
             del decoded  # So that the first collection frees it.

@@ -18,8 +18,8 @@ from .._reflect.path import Path
 from .._reflect.scalars import STRING
 from .._reflect.well_known import LIST_VALUE, VALUE
 from .._typing import Repeated
-from .path_resolver import Route, parsing_paths, resolve
-from .paths import set_path, write_at
+from .path_resolver import Route, expand, parse_path, parsing_paths, resolve
+from .paths import set_at, write_at
 
 _STRING_MEMBERS = {"google.protobuf.StringValue": "value", VALUE: "string_value"}
 # Bare text of which YAML would drop the end, as a comment.
@@ -31,19 +31,22 @@ def override(m: M, assignments: Repeated[str] | Mapping[str, object]) -> M:
 
     In text, `PATH+=VALUE` appends and `null` clears. A string is the text as it stands,
     or JSON if it starts with `"`, and all else is YAML. A mapping's values are checked
-    as a setter checks them.
+    as a setter checks them. `[*]` in a path stands for every element.
     """
     if not isinstance(m, Message):
         raise mismatch("a message of this package", m)
     builder = Message.to_builder(m)
     if isinstance(assignments, Mapping):
-        for path, value in assignments.items():
-            set_path(builder, path, value)
+        for text, value in assignments.items():
+            data = data_of(snapshot(builder))
+            for path in expand(data, parse_path(data, text), creating=True):
+                set_at(builder, path, value)
     elif isinstance(assignments, str | bytes) or not hasattr(assignments, "__iter__"):
         raise TypeError(f"expected a list of assignments, got {_kind(assignments)}")
     else:
         for number, text in enumerate(assignments, 1):
-            apply(builder, parse_assignment(data_of(snapshot(builder)), text, number))
+            for assignment in assignments_in(builder, text, number):
+                apply(builder, assignment)
     m.__type__.require_complete(data_of(result := snapshot(builder)))
     return cast(M, result)
 
@@ -56,7 +59,17 @@ class Assignment(NamedTuple):
     text: str
 
 
-def parse_assignment(root: Data, text: object, number: int) -> Assignment:
+def assignments_in(builder: Builder, text: object, number: int) -> list[Assignment]:
+    """What one `PATH=VALUE` stands for: an assignment for each match of a `[*]`."""
+    root = data_of(snapshot(builder))
+    given = _parse(root, text, number)
+    creating = given.appends or given.text != "null"
+    paths = expand(root, given.path, creating=creating)
+    # Removing an element shifts those after it, so removals start from the end.
+    return [given._replace(path=path) for path in (paths if creating else paths[::-1])]
+
+
+def _parse(root: Data, text: object, number: int) -> Assignment:
     """Errors name it by its `number`, since any part of its text may be a secret."""
     if not isinstance(text, str):
         raise TypeError(f"expected a str such as 'a=3', got {_kind(text)}")

@@ -22,16 +22,27 @@ from .._messages.storage import (
     official,
     source_of,
     stored,
+    which_oneof,
 )
 from .._protobuf.binary import recast
 from .._protobuf.types import OneofDescriptor, RawMessage
 from .._reflect import writes
-from .._reflect.fields import Field, Key, Type, members_of
-from .._reflect.path import At, Path, PathSyntaxError, Step, Where, with_path
+from .._reflect.fields import Field, Key, Type, map_order, members_of
+from .._reflect.path import EVERY, At, Path, PathSyntaxError, Step, Where, with_path
 from .._reflect.registry import open_any, raw_class
 from .._reflect.scalars import round_to_float, scalar_codec
 from .._reflect.secrets import declares_secrets
 from .._reflect.well_known import ANY, FREE_FORM, LIST_VALUE, STRUCT, VALUE, WRAPPERS
+
+
+class _Wildcard(ValueError):
+    """A route has come to a `[*]`, which stands for these keys."""
+
+    def __init__(self, keys: list[Key]) -> None:
+        super().__init__(
+            "[*] names several values; `override` and the commands take it"
+        )
+        self.keys = keys
 
 
 class Route:
@@ -45,6 +56,8 @@ class Route:
     oneof: OneofDescriptor | None = None
     exists = True
     """Whether all messages on the way are set."""
+    switches_oneof = False
+    """Whether a message on the way is in a oneof of which another member is set."""
 
     def __init__(self, owner: Any, path: Path) -> None:
         self.owner = owner
@@ -103,6 +116,8 @@ class Route:
             value = stored(self.owner, field)
             if key is None:
                 self.exists &= has(self.owner, field)
+                member = field.oneof and which_oneof(self.owner, field.oneof)
+                self.switches_oneof |= member not in (None, field.name)
             elif field.key and key not in value:
                 self.exists, value = False, raw_class(field.message)()
             else:
@@ -144,6 +159,9 @@ class Route:
 
     def _key(self, field: Field, step: At | Where, creating: bool) -> Key:
         container = stored(self.owner, field)
+        if step == EVERY:
+            keys = container if field.key else range(len(container))
+            raise _Wildcard(sorted(keys, key=map_order))
         if isinstance(step, Where):
             if field.key or not field.message:
                 raise ValueError("a selector needs a list of messages")
@@ -199,8 +217,10 @@ class Route:
         descriptor = descriptor_of(self.owner)
         if descriptor.full_name == VALUE:
             is_key = isinstance(step, At) and isinstance(step.key, str)
+            held = official(self.owner).WhichOneof("kind")
+            is_key |= step == EVERY and held == "struct_value"
             wanted = "struct_value" if is_key else "list_value"
-            if (held := official(self.owner).WhichOneof("kind")) not in (None, wanted):
+            if held not in (None, wanted):
                 raise ValueError(f"the Value holds a {held}, not a {wanted}")
             self.field = members_of(descriptor).by_step[wanted]
             self._descend()
@@ -229,6 +249,31 @@ def resolve(root: Data, path: Path, *, creating: bool = False) -> Route:
         cause = without_value(error) if route.redacted else error
         raise ValueError(f"{place}: {cause}") from None
     return route
+
+
+def expand(root: Data, path: Path, *, creating: bool = False) -> list[Path]:
+    """The paths that a path with `[*]` stands for.
+
+    An element is left out if the rest of the path leads nowhere in it, or into another
+    member of a oneof than the one that is set. If it leads nowhere in any, that is an error.
+    """
+    if EVERY not in path:
+        return [path]
+    found, failed, pending = [], [], [path]
+    while pending:
+        route = Route(root, current := pending.pop())
+        try:
+            route.follow(creating)
+        except _Wildcard as wildcard:
+            before, after = current[: len(route.steps)], current[len(route.steps) + 1 :]
+            pending += [Path((*before, At(k), *after)) for k in reversed(wildcard.keys)]
+        except ValueError:
+            failed.append(current)
+        else:
+            found += [] if route.switches_oneof else [route.path]
+    if failed and not found:
+        resolve(root, failed[0], creating=creating)
+    return found
 
 
 def printable(root: Data, path: Path) -> Path:

@@ -29,6 +29,8 @@ class FileDescriptor(Protocol):
     extensions_by_name: Mapping[str, FieldDescriptor]
     serialized_pb: bytes
 
+    def __hash__(self) -> int: ...
+
 
 class EnumValueDescriptor(Protocol):
     """Describes one value of an enum."""

@@ -25,6 +25,10 @@ class At(NamedTuple):
     key: Key
 
 
+EVERY = At(b"*")
+"""The step `[*]`. No real key equals it, as a key is bytes only if it is not UTF-8."""
+
+
 class Where(NamedTuple):
     """A step to the one element whose field has a value, written `[name="app"]`."""
 
@@ -135,6 +139,8 @@ def _is_redacted(step: Step) -> bool:
 def _bracket(field: str | None, literal: str, text: str, before: list[Step]) -> Step:
     import json
 
+    if literal.strip() == "*" and not field:
+        return EVERY
     try:
         value = json.loads(literal)
     except (ValueError, RecursionError):
@@ -158,6 +164,8 @@ def _bracket(field: str | None, literal: str, text: str, before: list[Step]) -> 
 def _spelled(step: Step) -> str:
     if isinstance(step, str):
         return f".{step}"
+    if step == EVERY:
+        return "[*]"
     if type(step[0]) is int:
         return f"[{step[0]}]"
     import json

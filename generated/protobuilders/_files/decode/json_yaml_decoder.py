@@ -32,7 +32,7 @@ from .locations import Location
 
 _Pairs = list[tuple[Scalar, Entry]]
 _WRITTEN_AS_SCALARS = well_known.STRINGS | well_known.WRAPPERS | {VALUE}
-_MERGE_KEY = "Envoy and YAML 1.2 readers have no merge keys; write the entries out"
+_MERGE_KEY = "YAML 1.2 readers have no merge keys; write the entries out"
 _ONE_FOR_A_LIST = f"{NOT_STANDARD}; write a list of one, with - or in [ ]"
 
 

@@ -100,6 +100,8 @@ class DecodedFile(NamedTuple):
     """What other readers may refuse or read differently."""
     strict_errors: list[Note]
     """What `load` accepts but the format's own reader refuses."""
+    at: tuple[str | int, ...]
+    """The keys and indices that lead to the message, if it is not the whole document."""
 
     def place(self, path: Path) -> Position:
         """Returns where a field or element starts, or else its nearest parent."""

@@ -17,11 +17,11 @@ def require_pyyaml() -> None:
         ) from None
 
 
-def parse(text: str, format: Syntax) -> Document:
+def parse(text: str, format: Syntax, first_line: int = 1) -> Document:
     """Raises `SourceError` for bad syntax."""
     if format == "yaml":
         require_pyyaml()
         from .yaml_reader import YamlDocument
 
-        return YamlDocument(text)
+        return YamlDocument(text, first_line)
     return JsonDocument(text) if format == "json" else TextDocument(text)

@@ -213,7 +213,7 @@ class YamlDocument(Document):
         offset = self.start + (at.index if at else 0)
         cause = f"invalid YAML: {error.problem}"
         if at and context and context.line != at.line:
-            cause += f" {error.context} from line {context.line + 1}"
+            cause += f" {error.context} from line {self.first_line + context.line}"
         here = self.text[offset : offset + 1]
         near = self.text[max(offset - 1, 0) : offset + 1]
         if here == "\t":

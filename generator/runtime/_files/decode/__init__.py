@@ -1,11 +1,11 @@
 """Reads files and command-line values into messages.
 
-Bad data raises `DecodeError`, with a line `file:line:column: path: cause` for each
-error, or `UninitializedError` if only required fields are missing.
+Bad data raises `InvalidFile`, which has the line, column, path and cause of each error.
 """
 
 import os
-from collections.abc import Container
+from collections.abc import Container, Iterator
+from contextlib import contextmanager
 
 from ..._errors import DecodeError, UninitializedError, located
 from ..._protobuf import binary
@@ -16,12 +16,21 @@ from ..._reflect.path import Path
 from ..._reflect.registry import raw_class
 from .. import syntax
 from ..encode.losses import refuse_incomplete
-from ..error_lines import SourceError, SourceText
+from ..error_lines import InvalidFile, SourceError, SourceText
 from ..formats import FORMATS, Format, Syntax, header_of
-from ..syntax.document import Entry, Scalar, entries_of, resolved
+from ..syntax.document import Document, Entry, Scalar, entries_of, entry_at, resolved
 from .json_yaml_decoder import JsonYamlDecoder
 from .locations import DecodedFile, Location
 from .text_decoder import TextDecoder
+
+
+@contextmanager
+def public_errors() -> Iterator[None]:
+    """Turns `InvalidFile` into `DecodeError` or `UninitializedError`."""
+    try:
+        yield
+    except InvalidFile as error:
+        raise error.as_public() from None
 
 
 def read_bytes(path: str | os.PathLike[str], format: Format) -> bytes:
@@ -45,7 +54,7 @@ def read_text(path: str | os.PathLike[str], format: Syntax) -> str:
     except UnicodeDecodeError as error:
         good = data[: error.start].decode()
     cause = SourceText(good).error_at(len(good), "not UTF-8; save it as UTF-8")
-    raise DecodeError(f"{os.fspath(path)}:{cause}")
+    raise InvalidFile.of(os.fspath(path), cause)
 
 
 def load(
@@ -83,6 +92,16 @@ def is_text(data: bytes) -> bool:
     return bool(entries_of(root))
 
 
+def parse(text: str, format: Syntax, file: str, first_line: int = 1) -> Document:
+    try:
+        return syntax.parse(text, format, first_line)
+    except SourceError as error:
+        raise InvalidFile.of(file, error) from None
+    except RecursionError:
+        too_deep = SourceText(text, first_line).error_at(0, TOO_DEEP)
+        raise InvalidFile.of(file, too_deep) from None
+
+
 def read(
     descriptor: MessageDescriptor,
     text: str,
@@ -91,31 +110,49 @@ def read(
     *,
     patch: bool = False,
     details: bool = True,
+) -> DecodedFile:
+    """Decodes the text of a whole file, and raises the public errors."""
+    with public_errors():
+        require_header_fits(descriptor, text, file)
+        document = parse(text, format, file)
+        return decode(descriptor, document, file, patch=patch, details=details)
+
+
+def require_header_fits(descriptor: MessageDescriptor, text: str, file: str) -> None:
+    header = header_of(text)
+    if header.message and not header.names(descriptor.full_name):
+        cause = f"its header names {header.message}, not {descriptor.full_name}"
+        raise InvalidFile.of(file, SourceText(text).error_at(header.offset, cause))
+
+
+def decode(
+    descriptor: MessageDescriptor,
+    document: Document,
+    file: str,
+    at: tuple[str | int, ...] = (),
+    *,
+    patch: bool = False,
+    details: bool = True,
     skipped: Container[str] = (),
 ) -> DecodedFile:
-    """Decodes a file's text. `Decoder` describes the options."""
-    raw, header = raw_class(descriptor)(), header_of(text)
+    """Decodes the message that the keys `at` lead to. `Decoder` describes the options."""
+    raw, entry = raw_class(descriptor)(), entry_at(document.root, at)
+    node = entry.value if entry else document.root
+    root = Location(None, "", entry=entry, node=resolved(node) if node else None)
+    cls = TextDecoder if document.format == "text" else JsonYamlDecoder
+    decoder = cls(document, details, patch, skipped)
     try:
-        if header.message and not header.names(descriptor.full_name):
-            cause = f"its header names {header.message}, not {descriptor.full_name}"
-            raise SourceText(text).error_at(header.offset, cause)
-        document = syntax.parse(text, format)
-        cls = TextDecoder if format == "text" else JsonYamlDecoder
-        decoder = cls(document, details, patch, skipped)
-        root = Location(
-            None, "", node=resolved(document.root) if document.root else None
-        )
         decoder.message(raw, root, 0)
     except SourceError as error:
-        raise DecodeError(f"{file}:{error}") from None
+        raise InvalidFile.of(file, error) from None
     except RecursionError:
-        raise DecodeError(f"{file}:1:1: {TOO_DEEP}") from None
+        raise InvalidFile.of(file, document.error_at(0, TOO_DEEP)) from None
     errors = decoder.errors
     errors.raise_if_any(file, partial=patch)
     for offset, cause in document.strict_errors:
         errors.add(offset, Path(), cause, "strict")
     warnings, strict_errors = errors.notes("warning"), errors.notes("strict")
-    return DecodedFile(raw, document, root, warnings, strict_errors)
+    return DecodedFile(raw, document, root, warnings, strict_errors, at)
 
 
 def read_value(field: Field, text: str, path: Path, *, element: bool) -> object:
@@ -148,5 +185,6 @@ def read_value(field: Field, text: str, path: Path, *, element: bool) -> object:
     except (SourceError, RecursionError) as error:
         cause = error.cause if isinstance(error, SourceError) else TOO_DEEP
         raise DecodeError(f"{path}: {cause}") from None
-    decoder.errors.raise_if_any(None, partial=True)
+    with public_errors():
+        decoder.errors.raise_if_any("", partial=True)
     return field.get(raw)[key] if element else field.get(raw)

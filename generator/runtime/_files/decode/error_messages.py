@@ -176,5 +176,9 @@ def _similar_message(registry: Registry, name: str) -> str | None:
 @_cached
 def unknown_type(registry: Registry, name: str) -> str:
     hint = suggest(_similar_message(registry, name[:300]))
-    hint = hint or "; generate its .proto file too, as one more input of the same run"
-    return f"{registry.root} has no message {quote(name)}{hint}"
+    if registry.title == registry.root:
+        hint = (
+            hint or "; generate its .proto file too, as one more input of the same run"
+        )
+    hint = hint or "; add its .proto file with --schema, or a `# proto-import:` line"
+    return f"{registry.title} has no message {quote(name)}{hint}"

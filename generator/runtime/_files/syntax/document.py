@@ -116,6 +116,34 @@ def entries_in(node: Node | None) -> Iterator[Entry]:
         pending += entries_of(entry.value)[::-1]
 
 
+def entry_named(node: Node, key: str) -> Entry | None:
+    """Returns a mapping's entry with this key, which a merge key may bring."""
+    entries = entries_of(resolved(node))
+    for entry in entries:
+        if entry.key and getattr(resolved(entry.key), "text", None) == key:
+            return entry
+    for merged in (resolved(entry.value) for entry in entries if type(entry) is Merge):
+        is_list = isinstance(merged, Sequence)
+        for source in [e.value for e in entries_of(merged)] if is_list else [merged]:
+            if found := entry_named(source, key):
+                return found
+    return None
+
+
+def entry_at(node: Node | None, keys: tuple[str | int, ...]) -> Entry | None:
+    """Returns the entry that keys and valid indices lead to."""
+    entry = None
+    for key in keys:
+        if not node:
+            return None
+        if isinstance(key, int):
+            entry = entries_of(resolved(node))[key]
+        else:
+            entry = entry_named(node, key)
+        node = entry.value if entry else None
+    return entry
+
+
 def skip(pattern: re.Pattern[str], text: str, offset: int) -> int:
     """Returns the offset past `pattern`, or `offset` if it does not match there."""
     match = pattern.match(text, offset)
@@ -136,8 +164,8 @@ class Document(SourceText):
 
     format: ClassVar[Syntax]
 
-    def __init__(self, text: str) -> None:
-        super().__init__(text)
+    def __init__(self, text: str, first_line: int = 1) -> None:
+        super().__init__(text, first_line)
         self.properties: dict[Node, Properties] = {}
         self.strict_errors: list[tuple[int, str]] = []
         """The offset and cause of each thing that we accept but protoc refuses."""

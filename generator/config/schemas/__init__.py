@@ -1,0 +1,1 @@
+"""Schemas that a command is given directly, without a generated package of the user's."""
