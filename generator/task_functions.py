@@ -19,10 +19,11 @@ def file_outputs(
     from .reference import pages
     from .render import python
 
-    file = build_file(unit, FileDescriptorProto.FromString(unit.data))
+    proto = FileDescriptorProto.FromString(unit.data)
+    file = build_file(unit, proto)
     outputs = python.file_modules(file, unit)
     if config_tools:
-        outputs |= python.file_descriptions(file, unit)
+        outputs |= python.file_descriptions(file, proto, unit)
     return outputs | (pages.file_pages(file, links) if links else {})
 
 

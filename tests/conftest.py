@@ -28,6 +28,8 @@ def pytest_configure(config):
         for name in ("job", "kinds", "extras"):
             generate(SCHEMAS / name, "--no-docs", out=Path(folder) / f"{name}_pb")
     sys.path.insert(0, os.environ[_PACKAGES])
+    for kind in ("CACHE", "STATE"):  # No test may use the developer's own folders.
+        os.environ[f"XDG_{kind}_HOME"] = os.path.join(os.environ[_PACKAGES], kind)
 
 
 @pytest.fixture(scope="session")

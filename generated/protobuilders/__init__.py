@@ -60,7 +60,13 @@ if TYPE_CHECKING:  # PyInstaller follows these imports too.
     from ._operations.paths import clear_path, get_path, set_path
     from ._operations.to_source import to_source
     from ._validation import validate, violations
-    from ._validation.policies import Policy, ValidationError, Violation, policy
+    from ._validation.policies import (
+        Policy,
+        ValidationError,
+        Violation,
+        migration,
+        policy,
+    )
 
 __getattr__, __dir__, _ = _lazy_exports(
     __name__,
@@ -73,7 +79,7 @@ __getattr__, __dir__, _ = _lazy_exports(
         "_operations.paths": ["clear_path", "get_path", "set_path"],
         "_operations.to_source": ["to_source"],
         "_validation": ["validate", "violations"],
-        "_validation.policies": ["Policy", "ValidationError", "Violation", "policy"],
+        "_validation.policies": ["Policy", "ValidationError", "Violation", "migration", "policy"],
     },
 )
 __all__ = [
@@ -117,6 +123,7 @@ __all__ = [
     "list_fields",
     "load",
     "merge_unknown_fields",
+    "migration",
     "overlay",
     "override",
     "policy",

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, KeysView, Mapping, Val
 from dataclasses import dataclass
 from os import PathLike
 import os
-__all__ = ['AnyMessage', 'BoolLike', 'Builder', 'BytesLike', 'Change', 'DecodeError', 'Extension', 'FloatLike', 'IntLike', 'JsonValue', 'ListLike', 'Message', 'NumberArray', 'NumpyScalar', 'Policy', 'Repeated', 'RepeatedExtension', 'UninitializedError', 'ValidationError', 'Violation', 'add_extension', 'add_repeated_field', 'changed_fields', 'clear_extension', 'clear_field', 'clear_oneof', 'clear_path', 'diff', 'discard_unknown_fields', 'edit_all', 'find_all', 'get_extension', 'get_field', 'get_option', 'get_path', 'has_extension', 'has_field', 'list_fields', 'load', 'merge_unknown_fields', 'overlay', 'override', 'policy', 'save', 'select_fields', 'set_extension', 'set_field', 'set_path', 'set_repeated_field', 'set_unknown_fields', 'to_array', 'to_source', 'unknown_fields', 'update_fields', 'validate', 'violations', 'which_oneof']
+__all__ = ['AnyMessage', 'BoolLike', 'Builder', 'BytesLike', 'Change', 'DecodeError', 'Extension', 'FloatLike', 'IntLike', 'JsonValue', 'ListLike', 'Message', 'NumberArray', 'NumpyScalar', 'Policy', 'Repeated', 'RepeatedExtension', 'UninitializedError', 'ValidationError', 'Violation', 'add_extension', 'add_repeated_field', 'changed_fields', 'clear_extension', 'clear_field', 'clear_oneof', 'clear_path', 'diff', 'discard_unknown_fields', 'edit_all', 'find_all', 'get_extension', 'get_field', 'get_option', 'get_path', 'has_extension', 'has_field', 'list_fields', 'load', 'merge_unknown_fields', 'migration', 'overlay', 'override', 'policy', 'save', 'select_fields', 'set_extension', 'set_field', 'set_path', 'set_repeated_field', 'set_unknown_fields', 'to_array', 'to_source', 'unknown_fields', 'update_fields', 'validate', 'violations', 'which_oneof']
 class AnyMessage(Protocol):
     """A message of any generated package, or of a `_pb2` module. An `Any` packs it."""
     @property
@@ -248,6 +248,11 @@ def load(cls: type[M], path: str | PathLike[str], *, format: Literal['text', 'js
     """
 def merge_unknown_fields(b: B, data: ReadableBuffer) -> B:
     """Appends unknown fields. Raises `ValueError` if `data` holds a known one."""
+def migration(cls: type[M], /) -> Callable[[Callable[[M], M]], Callable[[M], M]]:
+    """Marks a function from `cls` to `cls` for `protobuilders-config upgrade`.
+
+    It runs on every `cls` at any depth, and must return a current one unchanged.
+    """
 def overlay(base: M, patch: M | str | os.PathLike[str]) -> M:
     """`base` with the changes in `patch`, which is a message or a config file.
 

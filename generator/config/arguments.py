@@ -28,6 +28,7 @@ examples:
   protobuilders-config convert envoy.yaml -o base.py --type Bootstrap
   protobuilders-config convert base.py --overlay staging.yaml -o staging.json
   protobuilders-config build configs/ --out deploy/ [--check]
+  protobuilders-config upgrade configs/ --old-schema old_protos/ [--check]
   protobuilders-config diff deploy/staging.yaml deploy/production.yaml
 
 exit status:
@@ -107,7 +108,9 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
     "--set": _repeatable(
         "PATH=VALUE", "change a value, after the overlays; repeatable"
     ),
-    "--policy": _setting("policies", "FILE", "apply this Python file's policies"),
+    "--policy": _setting(
+        "policies", "FILE", "apply this Python file's policies and migrations"
+    ),
     "--allow": _setting(
         "allow",
         "NAME",
@@ -141,6 +144,13 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
         "default": "text",
         "help": "print the problems on standard output, as JSON or as annotations",
     },
+    "--old-schema": _repeatable(
+        "INPUT",
+        "the schema that the files were written for, to follow its numbers to the new"
+        " names; repeatable",
+        type=_not_empty,
+    ),
+    "--drop": _repeatable("NAME", "remove this field wherever it occurs; repeatable"),
     "--no-rules": _switch("leave out the rules that the schema declares"),
     "--strict": _switch("fail on warnings too"),
     "--type": {
@@ -206,6 +216,10 @@ _COMMANDS = {
     "set": _Command(
         "Change values in data files, and keep the rest of them as it is.",
         f"FILE PATH=VALUE... --policy {_CHECKING} {_READING}",
+    ),
+    "upgrade": _Command(
+        "Bring data files up to date with their schema, in place.",
+        f"PATH...:table --old-schema --drop --check --policy {_CHECKING} {_READING}",
     ),
     "schema": _Command(
         "Write a JSON Schema, for editors.", f"--type:needed --out {_SCHEMA}"

@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 import sys
 import warnings
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ..errors import FatalError, InputError
 from .configs import Config
 from .data_files.formats import PYTHON, AnyFormat, Formats, header, is_python
-from .problems import ConfigError, Problem, problems_of
+from .problems import ConfigError, Problem
 from .project import Project, class_name
 from .python_configs.imports import installed_packages
 from .python_configs.script import Script
@@ -39,6 +39,10 @@ class Reader:
         """The name that `--type` gives."""
         self._type_checks: dict[str, TypeCheckResult] | None = None
         self._classes: dict[tuple[str, Header, str], type[Message]] = {}
+        self.skipped: Sequence[str] = ()
+        """The types that an `Any` may name, although the schema lacks them."""
+        self.class_now: Callable[[str, str, Header], type[Message] | None] | None = None
+        """For `upgrade`: finds the class that a name of an old schema has become."""
         self._used_entries: set[Entry] = set()
         """The entries of the table that have matched a document so far."""
 
@@ -63,6 +67,12 @@ class Reader:
             try:
                 self._classes[key] = self.project.class_named(name, file, found)
             except LookupError as error:
+                if self.class_now and (now := self.class_now(name, file, found)):
+                    text = (
+                        f"{name} is now {now.DESCRIPTOR.full_name}; change it there too"
+                    )
+                    self.report.warning(origin, text)
+                    return self._classes.setdefault(key, now)
                 if found.file and not self.project.runtime:
                     raise InputError(f"{file}: {origin}: {error}") from None
                 raise FatalError(f"{origin}: {error}") from None
@@ -111,6 +121,10 @@ class Reader:
                 return runtime_of(usual).class_named(found.message, found.file)
             return self.project.class_in_header(file, found)
         except LookupError as error:
+            if self.class_now and (
+                now := self.class_now(found.message, file, found) or usual
+            ):
+                return now
             raise InputError(f"{file}: # proto-message: {error}") from None
 
     def _no_type(self, file: str, found: Header, format: Format) -> InputError:
@@ -151,13 +165,29 @@ class Reader:
     # Data files
 
     def data(
+        self, file: str, format: Format, like: type[Message] | None = None
+    ) -> Iterator[Config]:
+        """The configs that can be read. After them, it raises for those that cannot."""
+        problems: list[Problem] = []
+        for cls, source, at in self.parts(file, format, problems, like):
+            try:
+                with decoding(runtime := runtime_of(cls), file):
+                    data = runtime.read(cls, source, at, skipped=self.skipped)
+            except ConfigError as error:
+                problems += error.problems
+            else:
+                yield Config(data.message, file, data)
+        if problems:
+            raise ConfigError(*problems)
+
+    def parts(
         self,
         file: str,
         format: Format,
+        problems: list[Problem],
         like: type[Message] | None = None,
-        skipped: Sequence[str] = (),
-    ) -> Iterator[Config]:
-        """The configs that can be read. After them, it raises for those that cannot."""
+    ) -> Iterator[tuple[type[Message], Source, Keys]]:
+        """The class and place of each message in a file. A bad document adds `problems`."""
         os.stat(file)
         found, entries = header(file), self.entries_for(file) or [Entry()]
         if not (first := self._class(file, found, entries[0], like)):
@@ -168,37 +198,20 @@ class Reader:
             )
         with decoding(runtime := runtime_of(first), file):
             sources = runtime.sources_in(file, format)
-        problems: list[Problem] = []
         for source in sources:
             own = header_of(source.text)
-            taken: set[Keys] = set()
-            for entry in entries:
-                try:
+            classes: dict[Keys, type[Message]] = {}  # The first entry for a place wins.
+            try:
+                for entry in entries:
                     cls = self._class(file, own if own.message else found, entry, like)
-                    yield from self._selected(
-                        source, entry, cls or first, taken, skipped
-                    )
-                except ConfigError as error:
-                    problems += problems_of(error, file)
-        if problems:
-            raise ConfigError(*problems)
-
-    def _selected(
-        self,
-        source: Source,
-        entry: Entry,
-        cls: type[Message],
-        taken: set[Keys],
-        skipped: Sequence[str],
-    ) -> Iterator[Config]:
-        """What an entry selects in a document, unless an earlier entry has `taken` it."""
-        with decoding(runtime := runtime_of(cls), source.file):
-            for at in runtime.select(source, entry.when, entry.at):
-                self._used_entries.add(entry)
-                if at not in taken:
-                    taken.add(at)
-                    data = runtime.read(cls, source, at, skipped=skipped)
-                    yield Config(data.message, source.file, data)
+                    with decoding(runtime, file):
+                        for at in runtime.select(source, entry.when, entry.at):
+                            self._used_entries.add(entry)
+                            classes.setdefault(at, cls or first)
+            except ConfigError as error:
+                problems += error.problems
+            for at, cls in classes.items():
+                yield cls, runtime_of(cls).own(source), at
 
     def patch(self, file: str, cls: type[Message]) -> Config:
         """A data file to lay over a config."""

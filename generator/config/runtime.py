@@ -27,9 +27,11 @@ from ..runtime._reflect.path import EVERY, At
 from ..runtime._reflect.path import Path as FieldPath
 
 if TYPE_CHECKING:
-    from ..runtime._commands import FileMessage, Runtime
-    from ..runtime._commands.documents import Source
+    from ..runtime._commands import Runtime
+    from ..runtime._commands.documents import FileMessage, Source
+    from ..runtime._commands.migrations import Migration
     from ..runtime._commands.origins import Origins
+    from ..runtime._commands.upgrade import Renamed, Upgrader
     from ..runtime._messages.message import Message
     from ..runtime._validation import Checker
     from ..runtime._validation.policies import Policy
@@ -43,12 +45,15 @@ __all__ = [
     "Format",
     "Header",
     "Message",
+    "Migration",
     "Origins",
     "Place",
     "Policy",
+    "Renamed",
     "Runtime",
     "Source",
     "Syntax",
+    "Upgrader",
     "header_of",
     "replace_file",
     "staged",

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from types import FunctionType
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ..errors import FatalError, InputError
@@ -53,6 +54,8 @@ class ConfigValidator:
         self.policy_files = [str(path) for path in settings.policies if enforces]
         self._allow = [name for name in settings.allow if enforces or "." in name]
         self._policies: list[Policy] = []
+        self.migrations: list[Callable[..., object]] = []
+        """The functions of the policy files that `@migration` marks."""
         self._checkers: dict[str, Checker] = {}
         self._unknown_names: dict[str, str | None] = {}
         """For each name in `allow`, its error; `None` once a schema has had it."""
@@ -65,7 +68,13 @@ class ConfigValidator:
             found = [
                 each for runtime in runtimes for each in runtime.policies_in(values)
             ]
-            if not found:
+            marked = [
+                each
+                for each in values
+                if isinstance(each, FunctionType) and hasattr(each, "__migrates__")
+            ]
+            self.migrations += [each for each in marked if each not in self.migrations]
+            if not (found or marked):
                 raise InputError(
                     f"{file}: error: defines no policy; decorate a function with"
                     f" @policy(MyMessage), from {self._reader.project.package}.{SUPPORT}"
@@ -133,7 +142,7 @@ class ConfigValidator:
             result = checker.check(config.message)
         except Exception as error:
             if hasattr(error, "__notes__"):  # A policy has raised it.
-                raise ConfigError(_without_secrets(error, config)) from None
+                raise ConfigError(without_secrets(error, config)) from None
             if not isinstance(error, ImportError | ValueError):
                 raise
             raise InputError(f"{config.file}: {error}") from None
@@ -171,6 +180,7 @@ class ConfigValidator:
                 DEPRECATED,
                 *(each.name for each in self._policies),
             ]
+            known += [each.__name__ for each in self.migrations]
             for name in self._allow:
                 if self._unknown_names.get(name, True):
                     self._unknown_names[name] = runtime.allow_error(name, known)
@@ -215,8 +225,8 @@ def _unpaired(
     return found
 
 
-def _without_secrets(error: Exception, config: Config) -> Problem:
-    """A policy's exception, which may quote any value of the config."""
+def without_secrets(error: Exception, config: Config) -> Problem:
+    """The exception of a policy or a migration, which may quote any value of the config."""
     found = tracebacks.exception(error, config.file)
     texts = (found.message, *found.notes)
     hidden = (config.runtime.without_secrets(config.message, text) for text in texts)

@@ -197,6 +197,7 @@ class _DeclarationBuilder:
             closed = full_name in self.context.closed_enums
             comment = self.context.comments.get((*path, i), "")
             doc = details(comment, f"enum {full_name}")
+            values = self._values(proto, (*path, i, 2))
             enums.append(
                 Enum(
                     name=name,
@@ -206,7 +207,8 @@ class _DeclarationBuilder:
                     base=s.Annotation(
                         "._messages.enums", "ClosedEnum" if closed else "OpenEnum"
                     ),
-                    values=self._values(proto, (*path, i, 2)),
+                    values=values,
+                    checks=stub_facts.of_enum(full_name, values),
                     comment=comment,
                     doc=paragraphs(doc, rename_note(name, proto.name)),
                     deprecation=deprecation(full_name, proto.options.deprecated),

@@ -102,6 +102,7 @@ class Enum:
     closed: bool
     base: Annotation
     values: tuple[EnumValue, ...]
+    checks: str  # JSON for the mypy plugin.
     comment: str
     doc: str
     deprecation: str

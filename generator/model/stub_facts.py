@@ -6,13 +6,14 @@ of another release may read it: keys may be added, but none may change its meani
 
 import json
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from google.protobuf import descriptor_pb2 as pb
 from google.protobuf.empty_pb2 import Empty
 from google.protobuf.unknown_fields import UnknownFieldSet
 
+from .nodes import EnumValue
 from .rules import MessageRules, Rules
 
 # `debug_redact`, and `sensitive` of udpa.annotations and xds.annotations.v3.
@@ -46,6 +47,16 @@ def of_message(
         if facts:
             text = json.dumps(facts, separators=(",", ":"))
             lines.append(f'"{names["get", field.name]}":{text}')
+    return "{" + ",\n".join(lines) + "}" if lines else ""
+
+
+def of_enum(full_name: str, values: Sequence[EnumValue]) -> str:
+    """A line for each deprecated member, or nothing if there is none."""
+    lines = [
+        f'"{value.name}":{{"deprecated":"{full_name}.{value.proto_name}"}}'
+        for value in values
+        if value.deprecated
+    ]
     return "{" + ",\n".join(lines) + "}" if lines else ""
 
 

@@ -8,21 +8,22 @@ from collections.abc import Callable
 from functools import partial
 
 from mypy import errorcodes
-from mypy.nodes import ARG_NAMED, ARG_POS, TypeInfo
-from mypy.plugin import FunctionContext, MethodContext, Plugin
+from mypy.nodes import ARG_NAMED, ARG_POS, Expression, TypeInfo
+from mypy.plugin import AttributeContext, FunctionContext, MethodContext, Plugin
 from mypy.types import Type
 
 from .. import __version__ as __version__  # mypy drops its cache when this changes.
 from . import path_calls
 from .calls import Argument, Call
 from .facts import MessageFacts, Setter, facts_of
+from .migrations import allow_deprecations
 from .paths import message_class
 
 _Context = FunctionContext | MethodContext
 _Hook = Callable[[_Context], Type]
 
 
-_TAKE_TWO_OF_A_KIND = ("diff", "overlay", "changed_fields", "update_fields")
+_TAKE_TWO_MESSAGES = ("diff", "overlay", "changed_fields", "update_fields")
 
 
 def _require_one_class(function: str, context: _Context) -> None:
@@ -42,7 +43,9 @@ class _Checks(Plugin):
     def get_function_hook(self, fullname: str) -> _Hook | None:
         module, _, function = fullname.rpartition(".")
         is_support = ".protobuilders." in f"{module}."
-        if is_support and function in (*_TAKE_TWO_OF_A_KIND, *path_calls.FUNCTIONS):
+        if is_support and function == "migration":
+            return allow_deprecations
+        if is_support and function in (*_TAKE_TWO_MESSAGES, *path_calls.FUNCTIONS):
             return partial(self._function, function)
         facts = self._facts(fullname)
         return partial(self._keywords, facts) if facts else None
@@ -56,8 +59,28 @@ class _Checks(Plugin):
             return partial(self._setter, facts, facts.setters[method])
         return None
 
+    def get_class_attribute_hook(
+        self, fullname: str
+    ) -> Callable[[AttributeContext], Type] | None:
+        enum, _, member = fullname.rpartition(".")
+        symbol = self.lookup_fully_qualified(enum)
+        if not (symbol and isinstance(symbol.node, TypeInfo) and symbol.node.is_enum):
+            return None
+        facts = facts_of(symbol.node)
+        if facts and member in facts.fields:
+            return partial(self._member, facts, member)
+        return None
+
+    def _member(
+        self, facts: MessageFacts, name: str, context: AttributeContext
+    ) -> Type:
+        if isinstance(context.context, Expression):
+            call = Call(context.api, facts, self.leaves_to_run_time)
+            call.check_keywords({name: Argument(context.context)})
+        return context.default_attr_type
+
     def _function(self, function: str, context: _Context) -> Type:
-        if function in _TAKE_TWO_OF_A_KIND:
+        if function in _TAKE_TWO_MESSAGES:
             _require_one_class(function, context)
         if function in path_calls.FUNCTIONS and isinstance(context, FunctionContext):
             return path_calls.check_call(function, context, self.leaves_to_run_time)
@@ -103,9 +126,9 @@ def plugin(version: str) -> type[Plugin]:
 
 
 def before_running(version: str) -> type[Plugin]:
-    """For our commands: without declared rules and deprecated keywords.
+    """The plugin for our commands, which leaves out declared rules and deprecations.
 
-    They go on to run the config, which shows its finished message and the warnings that
-    it lets through. Disabling the codes would make users' `type: ignore`s unused.
+    The commands report those after they have run the config, when its values are known.
+    Disabling the error codes would instead make users' `type: ignore` comments unused.
     """
     return _ChecksBeforeRunning

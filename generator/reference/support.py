@@ -22,7 +22,7 @@ _TOPICS = {
     "Config files": "load save to_source",
     "Differences and overlays": "diff Change overlay",
     "Paths": "get_path set_path clear_path override find_all edit_all",
-    "Rules and policies": "validate violations Violation ValidationError policy Policy",
+    "Rules and policies": "validate violations Violation ValidationError policy Policy migration",
     "Field masks": "changed_fields update_fields select_fields",
     "Fields by name": "get_field has_field list_fields which_oneof set_field"
     " add_repeated_field set_repeated_field clear_field clear_oneof to_array",

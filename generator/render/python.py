@@ -3,7 +3,9 @@
 import json
 from collections.abc import Mapping
 
-from ..model.descriptions import descriptions
+from google.protobuf.descriptor_pb2 import FileDescriptorProto
+
+from ..model.descriptions import descriptions, reserved_names
 from ..model.index import CompilationUnit, Package
 from ..model.nodes import File
 from ..model.schema import build_schema
@@ -51,8 +53,10 @@ def package_inits(packages: list[Package]) -> dict[str, str]:
     return files
 
 
-def file_descriptions(file: File, unit: CompilationUnit) -> dict[str, str]:
-    texts = descriptions(file)
+def file_descriptions(
+    file: File, proto: FileDescriptorProto, unit: CompilationUnit
+) -> dict[str, str]:
+    texts = descriptions(file) | reserved_names(proto)
     path = f"{SCHEMA_FOLDER}/{unit.schema_module}.json"
     return {path: json.dumps(texts, indent=0) + "\n"} if texts else {}
 

@@ -56,4 +56,10 @@ if TYPE_CHECKING:
         Repeated,
     )
     from ._validation import validate, violations
-    from ._validation.policies import Policy, ValidationError, Violation, policy
+    from ._validation.policies import (
+        Policy,
+        ValidationError,
+        Violation,
+        migration,
+        policy,
+    )

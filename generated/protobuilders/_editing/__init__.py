@@ -28,7 +28,7 @@ from .value_formatter import ValueFormatter
 from .yaml_anchors import alias_error, same_envelope
 from .yaml_formatter import YamlFormatter
 
-_FORMATTERS = {"json": ValueFormatter, "text": TextFormatter, "yaml": YamlFormatter}
+FORMATTERS = {"json": ValueFormatter, "text": TextFormatter, "yaml": YamlFormatter}
 
 
 @contextmanager
@@ -80,7 +80,7 @@ def edited(
 
 def new_indices(decoded: DecodedFile, raw: RawMessage) -> dict[Location, int | None]:
     """Returns the new index of each element of a changed list; `None` if removed."""
-    formatter = _FORMATTERS[decoded.document.format](LineLayout(decoded.document))
+    formatter = FORMATTERS[decoded.document.format](LineLayout(decoded.document))
     planner = Planner(decoded, formatter, False, {}, {})
     planner.plan(raw)
     return planner.indices
@@ -96,7 +96,7 @@ def _verified_text(
     """Edits the text, and accepts the result only if it reads back as `raw`."""
     document, lines, mismatch = decoded.document, LineLayout(decoded.document), None
     for cautious in (False, True):
-        formatter = _FORMATTERS[document.format](lines, cautious=cautious)
+        formatter = FORMATTERS[document.format](lines, cautious=cautious)
         planner = Planner(decoded, formatter, json_names, explicit, elements)
         editor = planner.plan(raw)
         if planner.error:

@@ -74,5 +74,21 @@ def policy(cls: type[M], /) -> Callable[[Callable[[M], Iterable[Violation]]], Po
     return lambda function: Policy(cls, function)
 
 
+def migration(cls: type[M], /) -> Callable[[Callable[[M], M]], Callable[[M], M]]:
+    """Marks a function from `cls` to `cls` for `protobuilders-config upgrade`.
+
+    It runs on every `cls` at any depth, and must return a current one unchanged.
+    """
+    if not isinstance(cls, type):
+        raise mismatch("a message class, as in @migration(Job)", cls)
+    require_class(cls)
+
+    def mark(function: Callable[[M], M]) -> Callable[[M], M]:
+        vars(function)["__migrates__"] = cls
+        return function
+
+    return mark
+
+
 for _cls in (Policy, ValidationError, Violation):
     _cls.__module__ = f"{ROOT}.protobuilders"

@@ -25,6 +25,7 @@ def run(reader: Reader, given: Namespace) -> int:
             parts += config.name is not None or config.title != config.file
             yield config
 
+    reader.skipped = reader.project.settings.allow
     files, skipped = select(reader, given.paths)
     with Progress() as progress:
         progress.status = "Checking types"
@@ -65,4 +66,4 @@ def run(reader: Reader, given: Namespace) -> int:
 def _configs(reader: Reader, found: Found) -> Iterable[Config]:
     if (format := reader.format_of(found.file)) == PYTHON:
         return reader.python(found.file, BOTH, required=found.is_named)
-    return reader.data(found.file, format, skipped=reader.project.settings.allow)
+    return reader.data(found.file, format)

@@ -7,17 +7,15 @@ imports what only some commands need when they need it, to start quickly.
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from dataclasses import astuple
+from typing import TYPE_CHECKING, Any, Literal
 
 from .._errors import REDACTED
 from .._files import decode
 from .._files.decode import error_messages
-from .._files.decode.locations import DecodedFile
 from .._files.encode import encode, losses
 from .._files.error_lines import InvalidFile, Note
-from .._files.formats import Format, Place, Syntax
-from .._files.syntax.document import Document
+from .._files.formats import Format, Syntax
 from .._messages.builder import Builder
 from .._messages.codecs import message_class
 from .._messages.message import Message, wrap
@@ -31,47 +29,14 @@ from .._validation import Checker, allow_error
 from .._validation.policies import Policy
 from .._validation.redaction import Secrets
 from . import documents
-from .deprecations import Deprecation, deprecations, descriptions_of
-from .documents import Keys, Source
+from .deprecations import Deprecation, deprecations, with_history
+from .documents import FileMessage, Keys, Source
+from .schema_facts import descriptions_of, message_for
 
 if TYPE_CHECKING:
     from .._compare import Change
     from .origins import Origins
-
-
-class FileMessage(NamedTuple):
-    """A message that has been read from a text, JSON, YAML or binary file."""
-
-    source: Source
-    message: Message
-    decoded: DecodedFile | None
-    """`None` for the binary format, which has no lines or comments."""
-
-    @property
-    def warnings(self) -> Sequence[Note]:
-        """Spellings that other readers may refuse or misread."""
-        return self.decoded.warnings if self.decoded else ()
-
-    @property
-    def strict_errors(self) -> Sequence[Note]:
-        """Spellings that `load` takes, and the format's own reader refuses."""
-        return self.decoded.strict_errors if self.decoded else ()
-
-    @property
-    def has_comments(self) -> bool:
-        from .convert_comments import comments_of
-
-        return bool(self.decoded and comments_of(self.decoded))
-
-    def place(self, path: Path) -> Place:
-        return Place(
-            self.source.file, *self.decoded.place(path) if self.decoded else ()
-        )
-
-
-def _parsed(source: Source) -> Document:
-    assert source.format != "binary"
-    return documents.parsed(source.text, source.format, source.file, source.first_line)
+    from .upgrade import Upgrader
 
 
 class Runtime:
@@ -95,24 +60,10 @@ class Runtime:
     # Types
 
     def class_named(self, name: str, file: str = "") -> type[Message]:
-        """The class of a proto name, which may be short or relative to `file`'s package.
-
-        Raises `LookupError` if there is none, or more than one.
-        """
-        name, registry = name.lstrip("."), self._registry
-        candidates = [name, name.removeprefix(f"{self.package}.")]
-        for known in registry.modules if file else ():
-            if f"/{file}".endswith(f"/{known}") or known.endswith(f"/{file}"):
-                candidates.insert(0, f"{registry.load_file(known).package}.{name}")
-        namesakes = [full for full in registry.messages if full.endswith(f".{name}")]
-        for candidate in candidates + namesakes * (len(namesakes) == 1):
-            try:
-                return message_class(registry.find_message(candidate))
-            except KeyError:
-                continue
-        if namesakes:
-            raise LookupError(f"could be any of {', '.join(sorted(namesakes)[:10])}")
-        raise LookupError(error_messages.unknown_type(registry, candidates[-1]))
+        """The class of `message_for`."""
+        if not self._registry.file_of(name):
+            name = name.removeprefix(f"{self.package}.")
+        return message_class(message_for(self._registry, name, file))
 
     def message_types(self) -> list[MessageDescriptor]:
         """Every message that an `Any` may name, and the entry types of their maps."""
@@ -127,7 +78,7 @@ class Runtime:
         from .guess_type import fitting_types
 
         is_binary = source.format == "binary"
-        return [] if is_binary else fitting_types(self._registry, _parsed(source))
+        return [] if is_binary else fitting_types(self._registry, source.document)
 
     def unknown_type(self, url: str) -> str:
         """Says that the package lacks a type, with a "did you mean"."""
@@ -135,11 +86,15 @@ class Runtime:
 
     # Reading and writing
 
+    def own(self, source: Source) -> Source:
+        """A document that another copy of the support code may have read."""
+        return source if type(source) is Source else Source(*astuple(source))
+
     def select(self, source: Source, when: Mapping[Keys, str], at: Keys) -> list[Keys]:
         """Where the messages of a document are: nowhere, unless it has the values `when`."""
         if not (when or at):
             return [()]
-        if not documents.has_values(document := _parsed(source), when):
+        if not documents.has_values(document := source.document, when):
             return []
         return [*documents.places_of(document, at, source.file)]
 
@@ -151,14 +106,20 @@ class Runtime:
         *,
         patch: bool = False,
         skipped: Sequence[str] = (),
+        removed: Mapping[str, str] | None = None,
     ) -> FileMessage:
+        """`removed` says what became of some removed fields, by their full names."""
+
+        def explained(notes: list[Note]) -> list[Note]:
+            return [with_history(note, self._registry, removed or {}) for note in notes]
+
         descriptor, file = cls.__type__.descriptor, source.file
         if source.format == "binary":
             raw = decode.read_binary(descriptor, source.data, file, partial=patch)
             return FileMessage(source, wrap(cls, raw), None)
         if not (at or source.number):
             decode.require_header_fits(descriptor, source.text, file)
-        document = _parsed(source)
+        document = source.document
         try:
             found = decode.decode(
                 descriptor, document, file, at, patch=patch, skipped=skipped
@@ -168,14 +129,15 @@ class Runtime:
 
             if note := wrong_type_note(self._registry, descriptor, document, at):
                 raise InvalidFile(file, [note, error.notes[0]]) from None
-            raise
+            raise InvalidFile(file, explained(error.notes)) from None
+        found = found._replace(warnings=explained(found.warnings))
         return FileMessage(source, wrap(cls, found.raw), found)
 
     def reread(self, old: FileMessage, document: bytes) -> FileMessage:
         """The same message from its document, in which another one may have been edited."""
         if document == old.source.data or not old.decoded:
             return old
-        source = replace(old.source, documents=(document,), number=0)
+        source = old.source.with_text(document.decode())
         return self.read(type(old.message), source, old.decoded.at)
 
     def encode(
@@ -260,6 +222,11 @@ class Runtime:
         return overlaid(
             base, raw_of(patch.message), patch.decoded and patch.decoded.root
         )
+
+    def upgrader(self, old: str, drop: list[str], skipped: list[str]) -> "Upgrader":
+        from .upgrade import Upgrader
+
+        return Upgrader(self._registry, old, drop, skipped)
 
     # Checking
 

@@ -1,19 +1,20 @@
-"""Finds the deprecated fields, enum values and `Any` types that a config uses."""
+"""Finds what a config uses that is deprecated, and explains what has been removed."""
 
-import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
-from pathlib import Path as FilePath
 from typing import Any, Literal, NamedTuple
 
+from .._files.decode.error_messages import RESERVED_NAMES
 from .._files.decode.locations import DecodedFile
+from .._files.error_lines import Note
 from .._protobuf import binary
 from .._protobuf.types import FileDescriptor, MessageDescriptor, RawMessage
 from .._reflect.fields import Field, field_of
 from .._reflect.path import Path
-from .._reflect.registry import REGISTRIES
+from .._reflect.registry import Registry
 from .._reflect.walk import Node, outside_free_form, walk
+from .schema_facts import comments_in, message_named, renamed_types
 
 # `disallowed_by_default` and `disallowed_by_default_enum` of envoy.annotations.
 _DISALLOWED = {"field": 189503207, "enum value": 70100853}
@@ -119,19 +120,10 @@ def _is_disallowed(declaration: Any, kind: str) -> bool:
     return any(binary.wire_values(declaration.GetOptions(), _DISALLOWED[kind], 0))
 
 
-def descriptions_of(file: FileDescriptor) -> FilePath:
-    """The JSON file with the comments of a `.proto` file. It may not exist."""
-    registry = REGISTRIES[file.pool]
-    owner = registry.extern_of.get(file.name, registry)
-    folder = FilePath(str(owner.index.__file__)).parent
-    return folder / f"{registry.modules[file.name][0]}.json"
-
-
 @cache
 def advice_for(file: FileDescriptor, name: str) -> str:
     """The sentence of a declaration's comment that says what to use in its place."""
-    path = descriptions_of(file)
-    comment = json.loads(path.read_bytes()).get(name, "") if path.is_file() else ""
+    comment = comments_in(file).get(name, "")
     sentences = [" ".join(part.split()) for part in _SENTENCE_END.split(comment)]
     # Advice follows the word "deprecated". Earlier sentences describe the field.
     marks = [i for i, each in enumerate(sentences) if "deprecat" in each.lower()]
@@ -139,5 +131,29 @@ def advice_for(file: FileDescriptor, name: str) -> str:
     for pattern in _ADVICE:
         for sentence in sentences[start:]:
             if re.search(pattern, sentence, re.IGNORECASE) and " " in sentence:
-                return sentence[:400]
+                return re.sub(r"^deprecated[:,;] +", "", sentence, flags=re.I)[:400]
     return ""
+
+
+def with_history(note: Note, registry: Registry, removed: Mapping[str, str]) -> Note:
+    """Adds what became of a reserved name or an old type, and what `upgrade` can do.
+
+    `removed` is what a server's module knows of removed fields, by full name.
+    """
+    if not note.subject:
+        return note
+    outer, _, name = note.subject.rpartition(".")
+    message = message_named(registry, outer)
+    if message and name in RESERVED_NAMES[message]:
+        comment = comments_in(message.file).get(note.subject, "")
+        if known := removed.get(note.subject):
+            more = f"{known}; `upgrade` cannot move it"
+        else:
+            more = f"the schema says: {comment[:400].rstrip('.')}; " * bool(comment)
+            more += "`upgrade --old-schema` mends it if it was renamed"
+            more += f", and `upgrade --drop {note.subject}` removes it"
+        return note._replace(cause=f"{note.cause}; {more}")
+    if current := renamed_types(registry).get(note.subject):
+        cause = f"{note.subject} is the earlier name of {current.full_name}"
+        return note._replace(cause=f"{cause}; `upgrade` mends the name")
+    return note

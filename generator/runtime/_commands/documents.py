@@ -2,17 +2,20 @@
 """Splits a data file into documents, and finds the messages in each of them."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from .._files import decode
-from .._files.error_lines import LINE_END, InvalidFile
-from .._files.formats import Format, Syntax
+from .._files.decode.locations import DecodedFile
+from .._files.error_lines import LINE_END, InvalidFile, Note
+from .._files.formats import Format, Place, Syntax
 from .._files.syntax import document as tree
 from .._files.syntax import require_pyyaml
+from .._messages.message import Message
+from .._reflect.path import Path
 
 Keys: TypeAlias = tuple[str | int, ...]
 """The keys and indices that lead to a value in a JSON or YAML document."""
@@ -27,28 +30,65 @@ class Source:
     file: str
     format: Format
     documents: tuple[bytes, ...]
-    """All of the file's documents, which joined are the file."""
+    """All of the file's documents as they were read, which joined are the file."""
+    data: bytes
     number: int = 0
     first_line: int = 1
-
-    @property
-    def data(self) -> bytes:
-        return self.documents[self.number]
 
     @cached_property
     def text(self) -> str:
         return "" if self.format == "binary" else self.data.decode()
 
+    @property
+    def document(self) -> tree.Document:
+        assert self.format != "binary"
+        return _parsed(self.text, self.format, self.file, self.first_line)
+
+    def with_text(self, text: str) -> "Source":
+        """The same document after an edit."""
+        return replace(self, data=text.encode())
+
+
+class FileMessage(NamedTuple):
+    """A message that has been read from a text, JSON, YAML or binary file."""
+
+    source: Source
+    message: Message
+    decoded: DecodedFile | None
+    """`None` for the binary format, which has no lines or comments."""
+
+    @property
+    def warnings(self) -> Sequence[Note]:
+        """Spellings that other readers may refuse or misread."""
+        return self.decoded.warnings if self.decoded else ()
+
+    @property
+    def strict_errors(self) -> Sequence[Note]:
+        """Spellings that `load` takes, and the format's own reader refuses."""
+        return self.decoded.strict_errors if self.decoded else ()
+
+    @property
+    def has_comments(self) -> bool:
+        from .convert_comments import comments_of
+
+        return bool(self.decoded and comments_of(self.decoded))
+
+    def place(self, path: Path) -> Place:
+        return Place(
+            self.source.file, *self.decoded.place(path) if self.decoded else ()
+        )
+
 
 def sources_in(file: str, format: Format) -> list[Source]:
     if format == "binary":
-        return [Source(file, format, (decode.read_bytes(file, format),))]
+        data = decode.read_bytes(file, format)
+        return [Source(file, format, (data,), data)]
     text = decode.read_text(file, format)
     starts = _document_starts(text) if format == "yaml" and _MARKER.search(text) else []
     texts = [text[a:b] for a, b in zip([0, *starts], [*starts, None], strict=True)]
     documents, sources, line = tuple(map(str.encode, texts)), [], 1
     for number, part in enumerate(texts):
-        sources.append(Source(file, format, documents, number, line))
+        sources.append(Source(file, format, documents, documents[number], number, line))
         line += len(LINE_END.findall(part)) if starts else 0
     return sources
 
@@ -70,7 +110,7 @@ def _document_starts(text: str) -> list[int]:
 
 
 @lru_cache(maxsize=1)  # Several entries of the table of files may look at one document.
-def parsed(text: str, format: Syntax, file: str, first_line: int) -> tree.Document:
+def _parsed(text: str, format: Syntax, file: str, first_line: int) -> tree.Document:
     return decode.parse(text, format, file, first_line)
 
 

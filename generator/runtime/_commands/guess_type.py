@@ -14,19 +14,11 @@ from .._reflect.path import Path
 from .._reflect.registry import Registry
 from .._reflect.well_known import SPECIAL
 from .documents import Keys, node_at
+from .schema_facts import message_types
 
 _MOST_SHOWN = 3
 # To choose among types that have all the keys, a small document is decoded as each.
 _MOST_TRIED, _LARGEST_TRIED = 30, 100_000
-
-
-@cache
-def message_types(registry: Registry) -> list[MessageDescriptor]:
-    """All of a package's messages, with nested ones and the entry types of maps."""
-    types = [*map(registry.find_message, registry.messages)]
-    for outer in types:
-        types += outer.nested_types
-    return types
 
 
 def _keys(document: Document, at: Keys) -> list[str]:

@@ -65,6 +65,8 @@ class Note(NamedTuple):
     place: Position
     path: Path
     cause: str
+    subject: str = ""
+    """The full name of the reserved field or unknown type that it is about, if any."""
 
     @property
     def with_path(self) -> str:
@@ -99,15 +101,17 @@ class ErrorList:
     def __init__(self, source: SourceText) -> None:
         self._source = source
         # Keyed so that an error in a YAML anchor is listed once, not once per alias.
-        self._found: dict[tuple[int, str], tuple[Level, Path]] = {}
+        self._found: dict[tuple[int, str], tuple[Level, Path, str]] = {}
 
-    def add(self, offset: int, path: Path, cause: str, level: Level) -> None:
-        self._found.setdefault((offset, cause), (level, path))
+    def add(
+        self, offset: int, path: Path, cause: str, level: Level, subject: str = ""
+    ) -> None:
+        self._found.setdefault((offset, cause), (level, path, subject))
 
     def notes(self, *levels: Level) -> list[Note]:
         return [
-            Note(self._source.place(offset), path, cause)
-            for (offset, cause), (level, path) in sorted(self._found.items())
+            Note(self._source.place(offset), path, cause, subject)
+            for (offset, cause), (level, path, subject) in sorted(self._found.items())
             if level in levels
         ]
 

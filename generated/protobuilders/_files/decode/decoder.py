@@ -96,7 +96,9 @@ class Decoder:
         _, *ancestors = location.with_ancestors()
         outer = (each.message for each in ancestors if each.message)
         cause = error_messages.unknown_field(descriptor, key.text, next(outer, None))
-        self.report(key.start, location, cause)
+        is_reserved = key.text in error_messages.RESERVED_NAMES[descriptor]
+        subject = f"{descriptor.full_name}.{key.text}" * is_reserved
+        self.errors.add(key.start, location.path, cause, "error", subject)
 
     def child(
         self, parent: Location, step: Step, field: Field | None, entry: Entry
@@ -196,7 +198,7 @@ class Decoder:
                 cause += suggest(TYPE_PREFIX + held.full_name)
             else:
                 cause = error_messages.unknown_type(registry, name)
-            self.report(start, location, cause)
+            self.errors.add(start, location.path, cause, "error", name)
             return None
         if name == url:
             cause = f"expected a type URL, got {error_messages.quote(name)}"

@@ -94,7 +94,8 @@ class TextDecoder(Decoder):
     ) -> None:
         if key.text in error_messages.RESERVED_NAMES[descriptor]:
             cause = f"{key.text} is a reserved name, so it is skipped"
-            self.report(key.start, location, cause, "warning")
+            subject = f"{descriptor.full_name}.{key.text}"
+            self.errors.add(key.start, location.path, cause, "warning", subject)
         else:
             super().report_unknown(descriptor, location, key)
 

@@ -19,6 +19,7 @@ from ..encode.losses import refuse_incomplete
 from ..error_lines import InvalidFile, SourceError, SourceText
 from ..formats import FORMATS, Format, Syntax, header_of
 from ..syntax.document import Document, Entry, Scalar, entries_of, entry_at, resolved
+from .decoder import Decoder
 from .json_yaml_decoder import JsonYamlDecoder
 from .locations import DecodedFile, Location
 from .text_decoder import TextDecoder
@@ -136,11 +137,20 @@ def decode(
     skipped: Container[str] = (),
 ) -> DecodedFile:
     """Decodes the message that the keys `at` lead to. `Decoder` describes the options."""
+    cls = TextDecoder if document.format == "text" else JsonYamlDecoder
+    return decode_with(cls(document, details, patch, skipped), descriptor, file, at)
+
+
+def decode_with(
+    decoder: Decoder,
+    descriptor: MessageDescriptor,
+    file: str,
+    at: tuple[str | int, ...],
+) -> DecodedFile:
+    document = decoder.document
     raw, entry = raw_class(descriptor)(), entry_at(document.root, at)
     node = entry.value if entry else document.root
     root = Location(None, "", entry=entry, node=resolved(node) if node else None)
-    cls = TextDecoder if document.format == "text" else JsonYamlDecoder
-    decoder = cls(document, details, patch, skipped)
     try:
         decoder.message(raw, root, 0)
     except SourceError as error:
@@ -148,7 +158,7 @@ def decode(
     except RecursionError:
         raise InvalidFile.of(file, document.error_at(0, TOO_DEEP)) from None
     errors = decoder.errors
-    errors.raise_if_any(file, partial=patch)
+    errors.raise_if_any(file, partial=decoder.patch)
     for offset, cause in document.strict_errors:
         errors.add(offset, Path(), cause, "strict")
     warnings, strict_errors = errors.notes("warning"), errors.notes("strict")
