@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 from .. import settings
 from ..errors import FatalError, InputError
 from ..paths import Pattern, Root
+from ..resources import PACKAGE
 from . import table
 from .report import Report
 from .runtime import SUPPORT, Header, is_message_class, is_package, runtime_in
@@ -69,11 +70,25 @@ class Project:
     # Schemas
 
     @cached_property
+    def _has_package(self) -> bool:
+        """Whether the user has generated one. It may also be installed."""
+        parts = self.package.split(".")
+        if any(is_package(Path(root, *parts)) for root in self.roots):
+            return True
+        try:
+            spec = util.find_spec(f"{self.package}.{SUPPORT}")
+        except (ImportError, ValueError):
+            return False
+        # A checkout of this tool has a `generated` of its own, which is not the user's.
+        ours = PACKAGE.parent.joinpath(*parts)
+        return bool(spec and spec.origin and not Path(spec.origin).is_relative_to(ours))
+
+    @cached_property
     def cached_root(self) -> Path | None:
         """The folder in the cache that has the project's package, if the user has none."""
         given = self.settings
         has_inputs = given.inputs or given.modules
-        if not self._has_schema_flag and (not has_inputs or _exists(self.package)):
+        if not self._has_schema_flag and (not has_inputs or self._has_package):
             return None
         try:
             request = self._request(self.package, given.inputs, given.modules)
@@ -86,7 +101,7 @@ class Project:
     @cached_property
     def runtime(self) -> Runtime | None:
         """The project's own schema, if it has one."""
-        is_there = self.cached_root or _exists(self.package)
+        is_there = self.cached_root or self._has_package
         return runtime_in(self.package) if is_there else None
 
     def runtime_for(self, file: str, header: Header) -> Runtime:
@@ -187,13 +202,6 @@ class Project:
 def _is_generated(package: str) -> bool:
     """Looks without importing, since `tensorflow` in a proto name is a package too."""
     return any(is_package(Path(folder, *package.split("."))) for folder in sys.path)
-
-
-def _exists(package: str) -> bool:
-    try:
-        return _is_generated(package) or bool(util.find_spec(f"{package}.{SUPPORT}"))
-    except ImportError:
-        return False
 
 
 def _attribute(package: str, path: list[str]) -> type[Message] | None:

@@ -14,11 +14,6 @@ class Result(NamedTuple):
     err: list[str]
 
 
-@pytest.fixture(scope="session")
-def mypy_cache(tmp_path_factory):
-    return str(tmp_path_factory.mktemp("mypy"))
-
-
 @pytest.fixture
 def config(tmp_path, monkeypatch, capfd):
     """Writes `files` and runs the command, in a folder without a generated package."""
@@ -26,8 +21,7 @@ def config(tmp_path, monkeypatch, capfd):
 
     (tmp_path / "repo").mkdir()
     monkeypatch.chdir(tmp_path / "repo")
-    root = str(Path(__file__).parents[2])
-    monkeypatch.setattr(sys, "path", [p for p in sys.path if p not in ("", root)])
+    monkeypatch.setattr(sys, "path", sys.path[:])
 
     def config(line, files=None):
         write_files(Path(), files or {})

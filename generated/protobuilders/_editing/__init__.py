@@ -22,7 +22,7 @@ from .._protobuf.types import RawMessage
 from .._reflect.path import Path, with_path
 from .editor import Editor
 from .line_layout import LineLayout
-from .planner import Elements, Planner
+from .planner import Elements, Hints, Planner
 from .text_formatter import TextFormatter
 from .value_formatter import ValueFormatter
 from .yaml_anchors import alias_error, same_envelope
@@ -54,19 +54,22 @@ def edited(
     json_names: bool = False,
     explicit: Mapping[Path, bool] | None = None,
     elements: Elements | None = None,
+    writes_zeros: bool = True,
 ) -> bytes:
     """Returns the file's bytes changed to hold `raw`, or raises `ValueError`.
 
     `json_names` applies only where the file shows no preference. `explicit` says whether
-    to write out or remove a field that becomes zero or empty. `elements` says which old
-    element of a list became which new one, where that is known.
+    to write out or remove a field that becomes zero or empty, and `writes_zeros` what to
+    do with other numbers, bools and enums. `elements` says which old element of a list
+    became which new one, where that is known.
     """
     document = decoded.document
     try:
         losses.refuse_losses(raw, document.format)
         if document.format == "json" and not document.root:
             return encode.encode(raw, "json", json_names=json_names)
-        text = _verified_text(decoded, raw, json_names, explicit or {}, elements or {})
+        hints = Hints(json_names, explicit or {}, elements or {}, writes_zeros)
+        text = _verified_text(decoded, raw, hints)
         return encode.within_limit(raw, document.format, text.encode())
     except SourceError as error:
         line, column = error.place
@@ -81,23 +84,17 @@ def edited(
 def new_indices(decoded: DecodedFile, raw: RawMessage) -> dict[Location, int | None]:
     """Returns the new index of each element of a changed list; `None` if removed."""
     formatter = FORMATTERS[decoded.document.format](LineLayout(decoded.document))
-    planner = Planner(decoded, formatter, False, {}, {})
+    planner = Planner(decoded, formatter, Hints(False, {}, {}, True))
     planner.plan(raw)
     return planner.indices
 
 
-def _verified_text(
-    decoded: DecodedFile,
-    raw: RawMessage,
-    json_names: bool,
-    explicit: Mapping[Path, bool],
-    elements: Elements,
-) -> str:
+def _verified_text(decoded: DecodedFile, raw: RawMessage, hints: Hints) -> str:
     """Edits the text, and accepts the result only if it reads back as `raw`."""
     document, lines, mismatch = decoded.document, LineLayout(decoded.document), None
     for cautious in (False, True):
         formatter = FORMATTERS[document.format](lines, cautious=cautious)
-        planner = Planner(decoded, formatter, json_names, explicit, elements)
+        planner = Planner(decoded, formatter, hints)
         editor = planner.plan(raw)
         if planner.error:
             raise planner.error

@@ -99,7 +99,7 @@ MESSAGES: dict[str, list[str]] = {
 
 EXTENDERS: dict[str, list[str]] = {}
 
-SUPPORT = "0.3.0+a2a4d2daf1ce"
+SUPPORT = "0.3.0+e8216c151036"
 
 CONFIG_TOOLS = True
 

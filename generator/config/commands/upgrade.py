@@ -150,6 +150,12 @@ class _Upgrade:
             *map(upgrader.migration_of, self._validator.migrations)
         ]
         fields: set[str] = set()
+        from ..servers.envoy.migrations import MIGRATIONS
+
+        for message, names, function in MIGRATIONS:
+            if function.__name__ not in self._allow:
+                steps.append(upgrader.data_migration(message, names, function))
+                fields.update(f"{message}.{name}" for name in names)
         steps = [step for step in steps if step.name not in self._allow]
         try:
             return upgrader.migrated(config.data, steps, fields)

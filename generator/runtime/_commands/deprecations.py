@@ -131,7 +131,9 @@ def advice_for(file: FileDescriptor, name: str) -> str:
     for pattern in _ADVICE:
         for sentence in sentences[start:]:
             if re.search(pattern, sentence, re.IGNORECASE) and " " in sentence:
-                return re.sub(r"^deprecated[:,;] +", "", sentence, flags=re.I)[:400]
+                return re.sub(
+                    r"^((deprecated|attention|note)[:,;] +)+", "", sentence, flags=re.I
+                )[:400]
     return ""
 
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from itertools import islice
 
 from .._compare import changes
 from .._editing import edited, new_indices
@@ -21,7 +22,8 @@ def edited_with_moves(
     old: DecodedFile, raw: RawMessage, file: str, explicit: Mapping[Path, bool]
 ) -> DecodedFile:
     """The document of `old` after it has been made to hold `raw`."""
-    new = _decoded(old, edited(old, raw, file, explicit=explicit).decode(), file)
+    data = edited(old, raw, file, explicit=explicit, writes_zeros=False)
+    new = _decoded(old, data.decode(), file)
     mover = _Mover(old, new, new_indices(old, raw))
     # Copying a value's text can fail where its new place needs other quotes.
     for copies_values in True, False:
@@ -48,7 +50,7 @@ def _data(node: tree.Node | None) -> object:
         return frozenset((_key(entry), _data(entry.value)) for entry in value.entries)
     if isinstance(value, tree.Sequence):
         return tuple(_data(entry.value) for entry in value.entries)
-    return value and value.text
+    return value and re.sub(r"^(\d+\.\d*?)0+s$", r"\1s", value.text)  # 1.500s is 1.5s.
 
 
 def _key(entry: tree.Entry) -> str:
@@ -81,41 +83,57 @@ class _Mover:
             for scope in self._kept[before].with_ancestors() if added else ():
                 self._added[scope] += added
         self._moved: dict[Location, Location] = {}
-        self._targets: dict[tree.Entry, Location] = {}
-        """Where the comments of an old entry go."""
+        """For a removed value, the added one that is equal to it."""
+        self._targets = {e: new for old, new in self._kept.items() for e in old.entries}
+        """Where the comments of each old entry go."""
+        self._guesses: set[tree.Entry] = set()
+        """The entries that are gone, whose comments only go somewhere near."""
+        self._taken: set[Location] = set()
         for top in removed:
-            self._follow(top)
-        for before, after in self._kept.items():
-            self._targets |= {
-                e: after for e in before.entries if e not in self._targets
-            }
+            self._place_comments(top, self._counterparts(top))
 
-    def _follow(self, top: Location) -> None:
+    def _counterparts(self, top: Location) -> dict[Location, Location]:
+        """Where a removed value, or else its parts, have gone."""
         assert top.parent
-        added = self._added.get(self._kept[top.parent], [])
-        taken = set(self._moved.values())
-        pending, first = [top], None
-        for location in pending:
-            data = _data(location.node)
-            equal = [
-                a for a in added if a.node and a not in taken and _data(a.node) == data
-            ]
-            if equal and location.node:
-                found = max(equal, key=lambda each: each.step == location.step)
-                self._moved[location], first = found, first or found
-                taken.add(found)
-            else:
-                pending += location.children.values()
-        # What has no counterpart goes with the nearest thing that has one.
-        fallback = first or next(iter(added), None) or self._neighbour(top)
-        places = {top.parent: fallback}
-        for location in top.tree():
-            outer = places[location.parent or top]
-            is_inside = any(each in self._moved for each in location.with_ancestors())
-            inner = outer.children.get(location.step) if is_inside else None
-            places[location] = self._moved.get(location) or inner or outer
-            for entry in [*location.entries, *location.inner]:
-                self._targets[entry] = places[location]
+        found: dict[Location, Location] = {}
+        for old in (pending := [top]):
+            data = _data(old.node)
+            candidates = self._candidates(old, self._kept[top.parent])
+            equal = (each for each in candidates if _data(each.node) == data)
+            if not (new := next(equal, None)):
+                pending += old.children.values()
+                continue
+            self._moved[old] = found[old] = new
+            self._taken.add(new)
+            # A message has moved if one of its fields has, under the same name.
+            while old is not top and old.parent and new.parent and old.step == new.step:
+                old, new = old.parent, new.parent
+                found.setdefault(old, new)
+        return found
+
+    def _candidates(self, old: Location, parent: Location) -> Iterator[Location]:
+        """What has been added near a removed value, likelier counterparts first."""
+        scopes = [*islice(parent.with_ancestors(), 3)]
+        for scope, needs_name in [(parent, True), (parent, False), (scopes[-1], True)]:
+            for new in self._added[scope]:
+                is_named = new.step == old.step and isinstance(old.step, str)
+                if new.node and new not in self._taken and (is_named or not needs_name):
+                    yield new
+
+    def _place_comments(self, top: Location, found: dict[Location, Location]) -> None:
+        assert top.parent
+        near = self._added[self._kept[top.parent]]
+        # `near` has parents first, so this is the outermost addition that has a part.
+        above = {each for new in found.values() for each in new.with_ancestors()}
+        fallback = next((each for each in near if each in above or not found), None)
+        places = {top.parent: fallback or self._neighbour(top)}
+        for old in top.tree():
+            outer = places[old.parent or top]
+            same = found.get(old) or (old is not top and outer.children.get(old.step))
+            places[old] = same or outer
+            for entry in [*old.entries, *old.inner]:
+                self._targets.setdefault(entry, places[old])
+                self._guesses.update(() if same else [entry])
 
     def _neighbour(self, removed: Location) -> Location:
         assert removed.parent
@@ -143,21 +161,26 @@ class _Mover:
         has_anchors = self._old.document.properties and re.search(r"[&*]\w", source)
         if has_anchors or isinstance(new.value, tree.Alias):
             return False
-        is_old_block, is_new_block = _is_block(old.value), _is_block(new.value)
-        if is_old_block and not is_new_block:
+        layout = self._new.layout(self._new.slots[new][0].value)
+        is_in_flow = self._new.document.format == "yaml" and layout != "block"
+        is_block = _is_block(old.value)
+        if is_in_flow and (is_block or _needs_quotes_in_flow(old.value)):
             return False
-        if is_old_block:
-            shift = self._new.indent_to(new.value.start), self._old.indent_to(
-                old.value.start
-            )
-        else:
-            shift = self._new.indent_to(new.start), self._old.indent_to(old.start)
+        lines = self._old, self._new
+        starts = old.start, new.start
+        if is_block and _is_block(new.value):
+            starts = old.value.start, new.value.start
+        before_indent, indent = map(LineLayout.indent_to, lines, starts)
+        start = new.value.start
+        if is_block != _is_block(
+            new.value
+        ):  # It moves onto, or off, the line of its key.
+            start = self._new.prefix_end(new)
+            gap = f"\n{self._old.indent_to(old.value.start)}" if is_block else " "
+            source = gap + source
         first, *rest = LINE_END.split(source)
-        lines = [line and shift[0] + line.removeprefix(shift[1]) for line in rest]
-        start, gap = new.value.start, ""
-        if is_new_block and not is_old_block:
-            start, gap = self._new.prefix_end(new), " "
-        out.splice(start, new.value.end, gap + "\n".join([first, *lines]))
+        shifted = [line and indent + line.removeprefix(before_indent) for line in rest]
+        out.splice(start, new.value.end, "\n".join([first, *shifted]))
         return True
 
     def _lost_comments(self, copied: list[tree.Node]) -> Iterator[Comment]:
@@ -190,7 +213,8 @@ class _Mover:
         is_free = start not in taken and "#" not in lines.text[start:end]
         is_spanned = any(node.start <= end < node.end for node in copied)
         is_one_line = entry.end <= end or not isinstance(entry.value, tree.Scalar)
-        if comment.position == "beside" and is_free and is_one_line and not is_spanned:
+        is_beside = comment.position == "beside" and owner not in self._guesses
+        if is_beside and is_free and is_one_line and not is_spanned:
             taken.add(start)
             out.insert(end, f"  {comment.text}")
         else:
@@ -199,3 +223,9 @@ class _Mover:
 
 def _is_block(node: tree.Node) -> bool:
     return isinstance(node, tree.Mapping | tree.Sequence) and not node.flow
+
+
+def _needs_quotes_in_flow(node: tree.Node) -> bool:
+    if not isinstance(node, tree.Scalar) or node.style == "quoted":
+        return False
+    return node.style == "block" or bool(re.search(r"[][{},:?]", node.text))

@@ -60,6 +60,9 @@ class _LenientDecoder(Decoder):
             self.urls[start] = name, type(found).DESCRIPTOR, location
         return found
 
+    def pack(self, raw: RawMessage, url: str, payload: RawMessage) -> None:
+        super().pack(raw, f"/{type(payload).DESCRIPTOR.full_name}", payload)
+
 
 class _Text(_LenientDecoder, TextDecoder):
     pass

@@ -6,7 +6,7 @@ A `chain` is the entry that holds a value, followed by its `Location.inner` entr
 from bisect import bisect_left
 from collections.abc import Mapping
 from functools import cached_property, partial
-from typing import TypeAlias, cast
+from typing import NamedTuple, TypeAlias, cast
 
 from .._files.decode.locations import DecodedFile, Location
 from .._files.error_lines import SourceError
@@ -26,6 +26,15 @@ from .yaml_anchors import Anchors, Data, container
 
 Elements = Mapping[Location, list[int | None]]
 """For each list, the old index of each element; `None` for a new element."""
+
+
+class Hints(NamedTuple):
+    """What two messages do not tell about an edit. `edited` describes each."""
+
+    json_names: bool
+    explicit: Mapping[Path, bool]
+    elements: Elements
+    writes_zeros: bool
 
 
 Rank: TypeAlias = tuple[object, ...]
@@ -64,18 +73,12 @@ class Planner:
     """Walks the old and new messages together, and edits only what differs."""
 
     def __init__(
-        self,
-        decoded: DecodedFile,
-        formatter: ValueFormatter,
-        json_names: bool,
-        explicit: Mapping[Path, bool],
-        elements: Elements,
+        self, decoded: DecodedFile, formatter: ValueFormatter, hints: Hints
     ) -> None:
-        self.elements = elements
+        self.json_names, explicit, self.elements, self.writes_zeros = hints
         self.decoded, self.formatter, self.lines = decoded, formatter, formatter.lines
         self.editor, self.anchors = Editor(formatter), Anchors(self.lines)
         self.is_text = decoded.document.format == "text"
-        self.json_names = json_names
         self.error: SourceError | None = None
         self.indices: dict[Location, int | None] = {}
         """The new index of each element of a changed list."""
@@ -285,7 +288,7 @@ class Planner:
         assert location.entry
         if explicit is None:
             is_text = field.type in (Type.STRING, Type.BYTES)
-            explicit = field.shape == "single" and not is_text
+            explicit = self.writes_zeros and field.shape == "single" and not is_text
         if field.has_presence or not explicit or location.repeats:
             self.remove(location)
             return
