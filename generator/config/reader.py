@@ -43,6 +43,7 @@ class Reader:
         """The types that an `Any` may name, although the schema lacks them."""
         self.class_now: Callable[[str, str, Header], type[Message] | None] | None = None
         """For `upgrade`: finds the class that a name of an old schema has become."""
+        self._entries: dict[str, list[Entry]] = {}
         self._used_entries: set[Entry] = set()
         """The entries of the table that have matched a document so far."""
 
@@ -91,7 +92,9 @@ class Reader:
         ]
 
     def entries_for(self, file: str) -> list[Entry]:
-        return [entry for entry in self.table if entry.matches(file)]
+        if file not in self._entries:
+            self._entries[file] = [entry for entry in self.table if entry.matches(file)]
+        return self._entries[file]
 
     def require_entries_used(self) -> None:
         """After all files of the table: a `when` that fits nothing may be misspelt."""

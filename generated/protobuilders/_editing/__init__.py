@@ -30,6 +30,9 @@ from .yaml_formatter import YamlFormatter
 
 FORMATTERS = {"json": ValueFormatter, "text": TextFormatter, "yaml": YamlFormatter}
 
+Indices = dict[Location, int | None]
+"""The new index of each element of a changed list; `None` if it was removed."""
+
 
 @contextmanager
 def gc_paused() -> Iterator[None]:
@@ -54,23 +57,37 @@ def edited(
     json_names: bool = False,
     explicit: Mapping[Path, bool] | None = None,
     elements: Elements | None = None,
-    writes_zeros: bool = True,
 ) -> bytes:
     """Returns the file's bytes changed to hold `raw`, or raises `ValueError`.
 
     `json_names` applies only where the file shows no preference. `explicit` says whether
-    to write out or remove a field that becomes zero or empty, and `writes_zeros` what to
-    do with other numbers, bools and enums. `elements` says which old element of a list
-    became which new one, where that is known.
+    to write out or remove a field that becomes zero or empty. `elements` says which old
+    element of a list became which new one, where that is known.
     """
-    document = decoded.document
-    try:
-        losses.refuse_losses(raw, document.format)
-        if document.format == "json" and not document.root:
+    format = decoded.document.format
+    with _edit_errors(file):
+        losses.refuse_losses(raw, format)
+        if format == "json" and not decoded.document.root:
             return encode.encode(raw, "json", json_names=json_names)
-        hints = Hints(json_names, explicit or {}, elements or {}, writes_zeros)
-        text = _verified_text(decoded, raw, hints)
-        return encode.within_limit(raw, document.format, text.encode())
+        hints = Hints(json_names, explicit or {}, elements or {}, True)
+        result, _ = _verified(decoded, raw, hints, details=False)
+        return encode.within_limit(raw, format, result.document.text.encode())
+
+
+@gc_paused()
+def edited_file(
+    decoded: DecodedFile, raw: RawMessage, file: str, explicit: Mapping[Path, bool]
+) -> tuple[DecodedFile, Indices]:
+    """Like `edited`, but with the result's locations. What becomes zero is removed."""
+    with _edit_errors(file):
+        losses.refuse_losses(raw, decoded.document.format)
+        return _verified(decoded, raw, Hints(False, explicit, {}, False), details=True)
+
+
+@contextmanager
+def _edit_errors(file: str) -> Iterator[None]:
+    try:
+        yield
     except SourceError as error:
         line, column = error.place
         cause = f"cannot edit it in place: {error.cause}"
@@ -81,15 +98,16 @@ def edited(
         raise located(file, error) from None
 
 
-def new_indices(decoded: DecodedFile, raw: RawMessage) -> dict[Location, int | None]:
-    """Returns the new index of each element of a changed list; `None` if removed."""
+def new_indices(decoded: DecodedFile, raw: RawMessage) -> Indices:
     formatter = FORMATTERS[decoded.document.format](LineLayout(decoded.document))
     planner = Planner(decoded, formatter, Hints(False, {}, {}, True))
     planner.plan(raw)
     return planner.indices
 
 
-def _verified_text(decoded: DecodedFile, raw: RawMessage, hints: Hints) -> str:
+def _verified(
+    decoded: DecodedFile, raw: RawMessage, hints: Hints, *, details: bool
+) -> tuple[DecodedFile, Indices]:
     """Edits the text, and accepts the result only if it reads back as `raw`."""
     document, lines, mismatch = decoded.document, LineLayout(decoded.document), None
     for cautious in (False, True):
@@ -100,18 +118,18 @@ def _verified_text(decoded: DecodedFile, raw: RawMessage, hints: Hints) -> str:
             raise planner.error
         for text in _candidate_texts(editor):
             if text == document.text and not changes(decoded.raw, raw):
-                return text
+                return decoded, planner.indices
             try:
-                parsed = decode.parse(text, document.format, "")
+                parsed = decode.parse(text, document.format, "", document.first_line)
                 if decoded.at and not same_envelope(document, parsed, decoded.at):
                     continue
                 again = decode.decode(
-                    type(raw).DESCRIPTOR, parsed, "", decoded.at, details=False
+                    type(raw).DESCRIPTOR, parsed, "", decoded.at, details=details
                 )
             except InvalidFile:
                 continue
             if not (differences := changes(again.raw, raw)):
-                return text
+                return again, planner.indices
             mismatch = decoded.root.nearest(Path.parse_start(differences[0].path)[0])
     if error := alias_error(editor, mismatch):
         raise error

@@ -99,7 +99,7 @@ MESSAGES: dict[str, list[str]] = {
 
 EXTENDERS: dict[str, list[str]] = {}
 
-SUPPORT = "0.3.0+e8216c151036"
+SUPPORT = "0.3.0+2fdadaafc126"
 
 CONFIG_TOOLS = True
 

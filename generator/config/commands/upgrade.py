@@ -139,9 +139,16 @@ class _Upgrade:
                 "removed deprecated fields that set nothing"
             ]
             self.changes += [f"{middle.title}: {line}" for line in lines]
-        before = _config(renamed.before) if renamed.before else middle
-        if result.data is not before.data:
-            self._require_no_worse(before, result)
+        if result.data.source is not source and (
+            found := self._validator.findings(result)
+        ):
+            # If the new schema could not read the file, it counts from after the renaming.
+            old = (
+                upgrader.read_if_valid(cls.DESCRIPTOR, source, at)
+                if renamed.changes
+                else None
+            )
+            self._report_added(_config(old) if old else middle, found)
         return result.data.source, renamed.is_ambiguous
 
     def _migrated(self, upgrader: Upgrader, config: Config) -> FileMessage:
@@ -167,10 +174,8 @@ class _Upgrade:
                 raise
             raise ConfigError(without_secrets(error, config)) from None
 
-    def _require_no_worse(self, before: Config, after: Config) -> None:
+    def _report_added(self, before: Config, findings: list[Finding]) -> None:
         """Findings are compared without their paths, since values may have moved."""
-        if not (findings := self._validator.findings(after)):
-            return
         old = Counter(
             (each.rule, each.message) for each in self._validator.findings(before)
         )

@@ -25,6 +25,8 @@ class Migration(NamedTuple):
     type_name: str
     apply: Callable[[RawMessage], RawMessage]
     """It must not change its argument, and may return it."""
+    is_final: bool = False
+    """Whether its result is known to need no further migration."""
 
 
 class MigrationError(ValueError):
@@ -78,7 +80,7 @@ def of_data_function(
         except ValueError as error:
             raise MigrationError(path, str(error)) from None
 
-    return Migration(function.__name__, type_name, apply)
+    return Migration(function.__name__, type_name, apply, is_final=True)
 
 
 def migrated(raw: RawMessage, migrations: Iterable[Migration]) -> RawMessage | None:
@@ -90,6 +92,8 @@ def migrated(raw: RawMessage, migrations: Iterable[Migration]) -> RawMessage | N
     for count in range(_MOST_PASSES if by_type else 1):
         if not (last := _one_pass(result, by_type)):
             return result if count else None
+        if all(each.is_final for group in by_type.values() for each in group):
+            return result
     assert last
     cause = "the migration keeps changing its own result; it must leave a current message as it is"
     raise MigrationError(last[0], cause, last[1])

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import islice
 
 from .._compare import changes
-from .._editing import edited, new_indices
+from .._editing import edited_file
 from .._editing.keep_comments import Comment, find_comments
 from .._editing.line_layout import LineLayout, Splices
 from .._files import decode
@@ -17,30 +17,30 @@ from .._files.syntax import document as tree
 from .._protobuf.types import RawMessage
 from .._reflect.path import At, Path
 
+_TRAILING_ZEROS = re.compile(r"^(\d+\.\d*?)0+s$")  # The writer spells 1.5s as 1.500s.
+
 
 def edited_with_moves(
     old: DecodedFile, raw: RawMessage, file: str, explicit: Mapping[Path, bool]
-) -> DecodedFile:
-    """The document of `old` after it has been made to hold `raw`."""
-    data = edited(old, raw, file, explicit=explicit, writes_zeros=False)
-    new = _decoded(old, data.decode(), file)
-    mover = _Mover(old, new, new_indices(old, raw))
+) -> tuple[str, DecodedFile]:
+    """The text of `old`, made to hold `raw`; and that message, with locations of its own."""
+    new, indices = edited_file(old, raw, file, explicit)
+    mover, document = _Mover(old, new, indices), new.document
     # Copying a value's text can fail where its new place needs other quotes.
     for copies_values in True, False:
-        if (text := mover.text(copies_values)) == new.document.text:
-            return new
+        if (text := mover.text(copies_values)) == document.text:
+            return text, new
         with suppress(InvalidFile):
-            if not changes((result := _decoded(old, text, file)).raw, raw):
-                return result
+            parsed = decode.parse(text, document.format, file)
+            again = decode.decode(
+                type(raw).DESCRIPTOR, parsed, file, old.at, details=False
+            )
+            if not changes(again.raw, raw):
+                return text, new
     cause = (
         "its comments cannot be kept through this migration; move them and try again"
     )
     raise InvalidFile.of(file, old.document.error_at(old.document.start, cause))
-
-
-def _decoded(like: DecodedFile, text: str, file: str) -> DecodedFile:
-    document = decode.parse(text, like.document.format, file, like.document.first_line)
-    return decode.decode(type(like.raw).DESCRIPTOR, document, file, like.at)
 
 
 def _data(node: tree.Node | None) -> object:
@@ -50,7 +50,7 @@ def _data(node: tree.Node | None) -> object:
         return frozenset((_key(entry), _data(entry.value)) for entry in value.entries)
     if isinstance(value, tree.Sequence):
         return tuple(_data(entry.value) for entry in value.entries)
-    return value and re.sub(r"^(\d+\.\d*?)0+s$", r"\1s", value.text)  # 1.500s is 1.5s.
+    return value and _TRAILING_ZEROS.sub(r"\1s", value.text)
 
 
 def _key(entry: tree.Entry) -> str:

@@ -22,6 +22,7 @@ from .._reflect.scalars import round_to_float
 from .._reflect.well_known import ANY
 from . import migrations
 from .documents import FileMessage, Keys, Source
+from .guess_type import wrong_type_note
 from .migrations import Migration, MigrationError
 from .moves import edited_with_moves
 from .renaming import Renamer
@@ -34,8 +35,6 @@ class Renamed(NamedTuple):
 
     result: FileMessage
     changes: Sequence[Note] = ()
-    before: FileMessage | None = None
-    """The message as it was, if the new schema could read that with the same meaning."""
     is_ambiguous: bool = False
     """Whether the result also fits the old schema, so that a second run would change it."""
 
@@ -77,18 +76,20 @@ class Upgrader:
         self, cls: type[Message], source: Source, at: Keys, *, is_current: bool = False
     ) -> Renamed:
         """Raises `InvalidFile` for what has no place. `is_current` skips the old schema."""
-        new, document = cls.__type__.descriptor, source.document
-        try:
-            as_is = self._read(new, source, at)
-        except InvalidFile:
-            as_is = None
+        new = cls.__type__.descriptor
         header = "" if at else header_of(source.text).message
-        fits = bool(as_is and not any(note.subject for note in as_is.warnings))
-        fits &= not header or header_of(source.text).names(new.full_name)
+
+        @cache
+        def as_is() -> FileMessage | None:
+            """The message, if the new schema has all of the document's names."""
+            found = self.read_if_valid(new, source, at)
+            is_named = not header or header_of(source.text).names(new.full_name)
+            return found if is_named else None
+
         old, target = (
             (None, new) if is_current else self._old_and_new(new, header, source)
         )
-        if self._types and not (old or fits or is_current):
+        if self._types and not (old or is_current or as_is()):
             cause = (
                 f"the old schema does not show which message has become {new.full_name}"
             )
@@ -97,24 +98,22 @@ class Upgrader:
             )
         if old:
             renamer = Renamer(
-                document, self._successor, self._is_dropped, self._skipped
+                source.document, self._successor, self._is_dropped, self._skipped
             )
             try:
                 raw = renamer.read(old, source.file, at)
             except InvalidFile:
-                if not fits:
+                if not as_is():
                     raise
             else:
-                if not (fits and renamer.has_unknown_keys):
-                    return self._apply(renamer, raw, target, source, at, as_is)
-        if as_is and fits and not self._drop:
-            return Renamed(as_is)
+                if not (renamer.has_unknown_keys and as_is()):
+                    return self._apply(renamer, raw, target, source, at)
+        if not self._drop and (current := as_is()):
+            return Renamed(current)
         renamer = Renamer(
-            document, lambda same: same, self._is_dropped_now, self._skipped
+            source.document, lambda same: same, self._is_dropped_now, self._skipped
         )
-        return self._apply(
-            renamer, renamer.read(new, source.file, at), new, source, at, as_is
-        )
+        return self._apply(renamer, renamer.read(new, source.file, at), new, source, at)
 
     def _old_and_new(
         self, new: MessageDescriptor, header: str, source: Source
@@ -141,7 +140,6 @@ class Upgrader:
         new: MessageDescriptor,
         source: Source,
         at: Keys,
-        as_is: FileMessage | None,
     ) -> Renamed:
         text, file = renamer.rename(new), source.file
         if renamer.has_new_names and renamer.has_reused_names:
@@ -149,11 +147,13 @@ class Upgrader:
                 "it has names of both schemas, and one that each gives another meaning"
             )
             raise _error(source, f"{cause}; make it fit one of them")
-        renamer.errors.raise_if_any(file, partial=True)
-        if text == source.text and as_is and as_is.message.__type__.descriptor is new:
-            result = as_is
-        else:
-            result = self._read(new, source.with_text(text), at)
+        if errors := renamer.errors.notes("error"):
+            old = type(raw).DESCRIPTOR
+            note = wrong_type_note(registry_of(old), old, source.document, at)
+            raise InvalidFile(file, [note] if note else errors)
+        result = self._read(
+            new, source if text == source.text else source.with_text(text), at
+        )
         assert result.decoded
         # Values under new names are only in the result, so then there is nothing to compare.
         is_same = renamer.has_new_names or (
@@ -169,19 +169,28 @@ class Upgrader:
             )
             raise _error(source, f"{cause} has changed, or because of a YAML anchor")
         changes = renamer.changes.notes("warning")
-        before = None if renamer.has_reused_names else as_is
-        is_ambiguous = renamer.has_reused_names and self._fits_old(raw, result)
-        return Renamed(result, changes, before, is_ambiguous)
+        if not renamer.has_reused_names:
+            return Renamed(result, changes)
+        fits_old = self._decoded_if_valid(type(raw).DESCRIPTOR, result.source, at)
+        return Renamed(result, changes, fits_old is not None)
 
-    def _fits_old(self, old: RawMessage, result: FileMessage) -> bool:
-        assert result.decoded
+    def read_if_valid(
+        self, message: MessageDescriptor, source: Source, at: Keys
+    ) -> FileMessage | None:
+        decoded = self._decoded_if_valid(message, source, at)
+        return decoded and FileMessage(source, as_message(decoded.raw), decoded)
+
+    def _decoded_if_valid(
+        self, message: MessageDescriptor, source: Source, at: Keys
+    ) -> DecodedFile | None:
+        """`None` also for a reserved name, which the text format only skips."""
         try:
             found = decode.decode(
-                type(old).DESCRIPTOR, result.decoded.document, "", result.decoded.at
+                message, source.document, "", at, skipped=self._skipped
             )
         except InvalidFile:
-            return False
-        return not any(note.subject for note in found.warnings)
+            return None
+        return None if any(note.subject for note in found.warnings) else found
 
     def _read(
         self, message: MessageDescriptor, source: Source, at: Keys
@@ -223,10 +232,8 @@ class Upgrader:
         if raw is None and not zeros:
             return old
         raw = old.decoded.raw if raw is None else raw
-        new = edited_with_moves(old.decoded, raw, old.source.file, zeros)
-        return FileMessage(
-            old.source.with_text(new.document.text), as_message(new.raw), new
-        )
+        text, new = edited_with_moves(old.decoded, raw, old.source.file, zeros)
+        return FileMessage(old.source.with_text(text), as_message(new.raw), new)
 
 
 def _error(source: Source, cause: str) -> InvalidFile:

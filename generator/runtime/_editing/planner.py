@@ -35,6 +35,7 @@ class Hints(NamedTuple):
     explicit: Mapping[Path, bool]
     elements: Elements
     writes_zeros: bool
+    """Whether a number, bool or enum that becomes zero stays written, unless `explicit` says."""
 
 
 Rank: TypeAlias = tuple[object, ...]
