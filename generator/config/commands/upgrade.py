@@ -144,7 +144,7 @@ class _Upgrade:
         ):
             # If the new schema could not read the file, it counts from after the renaming.
             old = (
-                upgrader.read_if_valid(cls.DESCRIPTOR, source, at)
+                upgrader.read_if_valid(cls.__type__.descriptor, source, at)
                 if renamed.changes
                 else None
             )
