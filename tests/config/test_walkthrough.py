@@ -1,4 +1,4 @@
-"""docs/configs.md shows real output, and the files in examples/ are current."""
+"""The manual's walkthroughs show real output, and the files in examples/ are current."""
 
 import os
 import re
@@ -19,22 +19,27 @@ def project(tmp_path_factory):
     return folder
 
 
-def test_the_walkthrough(project, mypy_cache):
-    page = (ROOT / "docs" / "configs.md").read_text("utf-8")
+@pytest.mark.parametrize("name", ["check.md", "configs.md", "schema-changes.md"])
+def test_the_walkthrough(request, name, mypy_cache, tmp_path):
+    project = request.getfixturevalue("project") if name == "configs.md" else tmp_path
+    page = (ROOT / "docs" / name).read_text("utf-8")
     path = f"{Path(TOOL_PYTHON).parent}{os.pathsep}{os.environ['PATH']}"
     commands = 0
     for language, text in re.findall(r"^```(\w+)\n(.*?)^```", page, re.M | re.S):
         if language != "console":
-            write_files(project, {re.match(r"# (\S+)\n", text)[1]: text})
+            write_files(project, {re.match(r"(?:#|//) (\S+)\n", text)[1]: text})
             continue
         for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.M):
             env = {**mypy_cache, "PATH": path}
             result = run("sh", "-c", f"{command} 2>&1", cwd=project, env=env)
             assert result.stdout == shown, command
-            fails = re.search(r"failed\.|out of date", shown) or " diff " in command
+            fails = (
+                re.search(r"failed\.|out of date|was changed", shown)
+                or " diff " in command
+            )
             assert result.returncode == bool(fails), command
             commands += 1
-    assert commands >= 10
+    assert commands >= 5
 
 
 def test_the_tensorflow_fleet(project, mypy_cache):

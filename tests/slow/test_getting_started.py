@@ -6,20 +6,12 @@ import sys
 import zipfile
 from pathlib import Path
 
-import pytest
-
 from tests.slow.test_installed import CONSTRAINTS, TOOLS, repository  # noqa: F401
 from tests.support import ROOT, run, write_files
 
-WAYS = ["With the command line", "With buf"]
 
-
-def steps(way):
-    """The page's code blocks, without those of the other way to generate."""
+def steps():
     page = (ROOT / "docs/getting-started.md").read_text()
-    (other,) = set(WAYS) - {way}
-    page, cuts = re.subn(rf"^### {other}\n.*?(?=^##)", "", page, flags=re.M | re.S)
-    assert cuts == 1 and f"### {way}\n" in page
     return re.findall(r"^```(\w+)\n(.*?)^```", page, re.M | re.S)
 
 
@@ -38,7 +30,6 @@ class Shell:
             "PYTHONPATH": "",
             "MYPYPATH": "",
             "PIP_CONSTRAINT": (home / "pins.txt").as_uri(),
-            "BUF_CACHE_DIR": str(home / "buf"),
             "STATE": str(self.state),
         }
 
@@ -50,11 +41,10 @@ class Shell:
         return result
 
 
-@pytest.mark.parametrize("way", WAYS)
-def test_the_page(way, repository, tmp_path):  # noqa: F811
-    source = f"git+{repository.as_uri()}" if "buf" in way else str(repository)
+def test_the_page(repository, tmp_path):  # noqa: F811
+    source = f"git+{repository.as_uri()}"
     shell, outputs = Shell(tmp_path), []
-    for language, text in steps(way):
+    for language, text in steps():
         if language != "console":
             name = re.match(r"(?://|#) (\S+)\n", text)[1]
             write_files(shell.folder, {name: text})

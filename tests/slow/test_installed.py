@@ -347,10 +347,6 @@ def blocks(page):
 
 @pytest.mark.parametrize("page", ["command-line.md", "protoc-and-buf.md"])
 def test_the_manual(installed, tmp_path, page):
-    def without_counts(output):
-        """How many files a package has is not what these pages promise."""
-        return re.sub(r"[1-9]\d+(?= files| unchanged)", "N", output)
-
     commands = 0
     for language, text in blocks(page):
         if name := re.match(r"(?://|#) (\S+)\n", text):
@@ -359,7 +355,7 @@ def test_the_manual(installed, tmp_path, page):
             for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", text, re.M):
                 result = installed.run("sh", "-c", command, cwd=tmp_path)
                 output = result.stdout + result.stderr
-                assert without_counts(output) == without_counts(shown), command
+                assert output == shown, command
                 assert result.returncode == (2 if shown.startswith("error") else 0)
                 commands += 1
     assert commands >= 5
