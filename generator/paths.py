@@ -39,6 +39,7 @@ class Pattern(NamedTuple):
 
     text: str
     base: Path = Path()
+    may_be_unused: bool = False  # It is also for configs, so no `.proto` need match it.
 
     def matches(self, path: Path, *folders: Path) -> bool:
         """Whether the glob matches `path`, or a folder that holds it.

@@ -51,7 +51,9 @@ class Project:
         look_up = not is_package(Path(*(package or "generated").split(".")))
         others = {key: value for key, value in flags.items() if key != "exclude"}
         self.settings = settings.read(others, look_up=look_up)
-        self.exclude = [Pattern(text) for text in flags.get("exclude", ())]
+        self.exclude = [
+            Pattern(t, may_be_unused=True) for t in flags.get("exclude", ())
+        ]
         """`--exclude`, which leaves out configs as well as `.proto` files."""
         self.table = table.entries_of(self.settings)
         out = self.settings.out

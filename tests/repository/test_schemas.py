@@ -99,8 +99,8 @@ def test_the_error_for_no_type_suggests_one(config):
 def test_a_file_of_another_type_gets_two_lines(config):
     files = {**SCHEMA, "a.txtpb": "port: 1\n" + 'hosts: "a"\n' * 500}
     assert config(f"check a.txtpb {SERVICE}", files).err == [
-        "a.txtpb:1:1: this is not a mesh.v1.Service, which lacks all of its top-level"
-        " keys; it fits mesh.v1.Gateway",
+        "a.txtpb:1:1: this file seems to be of the wrong type: mesh.v1.Service lacks all"
+        " of its top-level keys; it fits mesh.v1.Gateway",
         "a.txtpb:1:1: mesh.v1.Service has no field 'port'",
     ]
 

@@ -62,7 +62,7 @@ def test_check_without_arguments_takes_the_table(config, monkeypatch):
     code, _, (first, second) = config("check")
     assert code == 1 and first.startswith("../probes/c.cfg:1:1: mesh.v1.Gateway has no")
     assert second.endswith("all.yaml:15:21: retry_count: expected an integer, got 'x'")
-    assert config("check --exclude all.yaml --exclude ../probes/c.cfg").code == 0
+    assert config("check --exclude all.yaml --exclude ../probes/c.cfg")[::2] == (0, [])
 
 
 def test_the_table_may_be_in_pyproject(config):

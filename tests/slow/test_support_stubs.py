@@ -33,6 +33,7 @@ def public_names():
 def revealed(folder):
     command = sys.executable, "-m", "mypy", "--config-file=", "--cache-dir=/dev/null"
     text = succeed(*command, "--follow-imports=silent", "names.py", cwd=folder)
+    text = re.sub(r", _\w+: \w+ =", "", text)  # A stub has no private fields.
     # A stub declares a class itself, where the source imports it from a private module.
     return re.sub(r"job_pb\.protobuilders(\.\w+)*\.(?=_?[A-Z])", "", text)
 

@@ -166,7 +166,8 @@ class ImportGraph:
     def notes(self) -> Iterator[str]:
         """What a user may not expect of a run that worked."""
         for pattern in self.finder.selection.unused_patterns:
-            yield f"--exclude {pattern.text} matches no input"
+            if not pattern.may_be_unused:
+                yield f"--exclude {pattern.text} matches no input"
         for config, files in self.finder.selection.omitted_by_buf.items():
             if count := len(files - self.imports.keys()):
                 yield f"{display(config)} leaves out {count:,} of the .proto files"

@@ -81,7 +81,7 @@ def wrong_type_note(
     others = [each for each in fitting_types(registry, document, at) if each != name]
     if len(entries_of(node)) < 3 and not (others and len(unknown) == len(keys)):
         return None  # The ordinary errors are few, and say more.
-    cause = f"this is not a {name}, which lacks "
+    cause = f"this file seems to be of the wrong type: {name} lacks "
     cause += "all" if len(unknown) == len(keys) else "most"
     cause += " of its top-level keys"
     if others:
