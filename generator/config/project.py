@@ -100,6 +100,10 @@ class Project:
         except InputError as error:
             raise FatalError(str(error)) from None
 
+    def prepare_schema(self) -> None:
+        """Fills the cache now, if the project's schema comes from there."""
+        _ = self.cached_root
+
     @cached_property
     def runtime(self) -> Runtime | None:
         """The project's own schema, if it has one."""

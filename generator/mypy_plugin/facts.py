@@ -53,12 +53,16 @@ class MessageFacts(NamedTuple):
 def facts_of(info: TypeInfo) -> MessageFacts | None:
     symbol = info.names.get(_ATTRIBUTE)
     node = symbol.node if symbol else None
-    if not (isinstance(node, Var) and isinstance(node.final_value, str)):
+    if not isinstance(node, Var):
+        return None
+    # In an enum, mypy keeps a constant's value only in its type.
+    literal = getattr(node.type, "last_known_value", None)
+    if not isinstance(text := literal.value if literal else node.final_value, str):
         return None
     if not any(".protobuilders." in base.fullname for base in info.mro[1:]):
         return None
     name = info.fullname.removeprefix(f"{info.module_name}.")
-    return _parse(name, f"{info.fullname}.{_ATTRIBUTE}", node.final_value)
+    return _parse(name, f"{info.fullname}.{_ATTRIBUTE}", text)
 
 
 @lru_cache(maxsize=4096)

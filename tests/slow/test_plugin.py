@@ -4,8 +4,11 @@ import json
 import shutil
 import sys
 
+import pytest
+
 from generator import mypy_plugin
 from tests.plugin import calls, project
+from tests.repository.schemas import SCHEMA
 from tests.slow.environments import environment
 from tests.support import ROOT, SCHEMAS, generate, run, succeed, write_files
 from tests.test_docs import blocks
@@ -80,6 +83,38 @@ def test_from_a_wheel_with_the_oldest_mypy_and_no_protobuf(tmp_path):
         env={"PYTHONPATH": str(tmp_path / "installed")},
     )
     assert _said(found) == list(filter(None, cases.values()))
+
+
+DEPRECATED = """\
+from generated.mesh.v1 import Mode, Service
+from generated.protobuilders import migration
+
+@migration(Service)
+def current(service: Service) -> Service:
+    if service.owner or service.mode == Mode.SLOW:
+        return service.replace(owner="", mode=Mode.FAST)
+    return service
+
+a = Service(modes=[Mode.FAST, Mode.SLOW])
+b = Service(mode=Mode.SLOW)  # type: ignore[deprecated]
+c = current(a).owner
+"""
+
+
+@pytest.mark.parametrize("version", ["newest", "oldest-mypy"])
+def test_deprecated_enum_values_and_migrations(tmp_path, version):
+    write_files(tmp_path, {**SCHEMA, "use.py": DEPRECATED})
+    generate(tmp_path / "protos", "--no-docs", out=tmp_path / "generated")
+    shutil.copytree(ROOT / "generator", tmp_path / "tool/generator")
+    python = sys.executable if version == "newest" else environment(version)
+    write_files(tmp_path, {"mypy.ini": "[mypy]\nplugins = generator.mypy_plugin"})
+    flags = "--strict", "--enable-error-code=deprecated", "--no-error-summary"
+    path = {"PYTHONPATH": str(tmp_path / "tool")}
+    enum, field = run(
+        python, "-m", "mypy", *flags, "use.py", cwd=tmp_path, env=path
+    ).stdout.splitlines()
+    assert enum == "use.py:10: error: mesh.v1.Mode.SLOW is deprecated  [deprecated]"
+    assert field.startswith("use.py:12: error: ") and field.endswith("[deprecated]")
 
 
 def test_the_manual(tmp_path):

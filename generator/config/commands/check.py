@@ -27,6 +27,7 @@ def run(reader: Reader, given: Namespace) -> int:
 
     reader.skipped = reader.project.settings.allow
     files, skipped = select(reader, given.paths)
+    reader.project.prepare_schema()  # It shows its own progress.
     with Progress() as progress:
         progress.status = "Checking types"
         reader.typecheck([*(found.file for found in files), *validator.policy_files])

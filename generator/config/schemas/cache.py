@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 MAX_SIZE = 500 * 10**6
 """Past this many bytes, the entries that were used longest ago are removed."""
 _PACKAGE, _SIGNATURE = "package", "signature"
+_BYTECODE = sys.implementation.cache_tag, sys.flags.optimize
 
 
 @dataclass(frozen=True)
@@ -58,8 +59,7 @@ class Cache:
 
     def package_for(self, request: Request) -> Path:
         """The folder from which `request.name` can be imported."""
-        versions = fingerprint(), sys.implementation.cache_tag
-        key = _digest((request, os.getcwd(), versions))
+        key = _digest((request, os.getcwd(), fingerprint(), _BYTECODE))
         package, notes = self._remembered(key) or self._load(request, key)
         for text in notes:
             self._note(text)
@@ -82,7 +82,7 @@ class Cache:
 
         snapshot, notes = Snapshot(), list[str]()
         files, options = _read(request, snapshot, notes)
-        contents = key_of(files, options), request.name, sys.implementation.cache_tag
+        contents = key_of(files, options), request.name, _BYTECODE
         package = self._root / "packages" / _digest(contents)
         try:
             if not self._hold(package):

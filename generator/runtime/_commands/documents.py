@@ -117,7 +117,11 @@ def _parsed(text: str, format: Syntax, file: str, first_line: int) -> tree.Docum
 def has_values(document: tree.Document, values: Mapping[Keys, str]) -> bool:
     """Whether each sequence of keys leads to a scalar with the given text."""
     for keys, wanted in values.items():
-        entry = tree.entry_at(document.root, keys)
+        # A key with dots may be one key, such as a label, or a path.
+        split = tuple(part for key in keys for part in str(key).split("."))
+        entry = tree.entry_at(document.root, keys) or tree.entry_at(
+            document.root, split
+        )
         if getattr(entry and tree.resolved(entry.value), "text", None) != wanted:
             return False
     return True
