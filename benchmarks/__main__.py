@@ -9,6 +9,7 @@ from pathlib import Path
 
 from . import (
     bulk,
+    check_speed,
     edits,
     files,
     fleet,
@@ -36,6 +37,7 @@ SECTIONS: dict[str, Callable[[Workspace], Iterator[Table]]] = {
     "edits": edits.measure,
     "rules": rules.measure,
     "fleet": fleet.measure,
+    "check": check_speed.measure,
     "import": imports.measure,
     "generation": generation.measure,
     "scale": scale.measure,
@@ -46,6 +48,7 @@ SECTIONS: dict[str, Callable[[Workspace], Iterator[Table]]] = {
 NEED_CORPUS = (
     "jobs",
     "fleet",
+    "check",
     "rules",
     "files",
     "edits",

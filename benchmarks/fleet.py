@@ -66,7 +66,7 @@ def measure(workspace: Workspace) -> Iterator[Table]:
     table = Table(
         "Fleets",
         f"`build` of {_CONFIGS} Envoy configs, each {_lines_of_each(out)} lines of YAML, "
-        "into an empty folder: mypy with a warm cache, the schema's rules, and writing. "
+        "into an empty folder: mypy with a warm cache, the schema's rules, Envoy's own checks, and writing. "
         f"The last row adds the example's policies. Wall time, best of {rounds}.",
         ["configs a second", "each", "all", "limit"],
     )

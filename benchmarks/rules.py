@@ -24,7 +24,7 @@ from generated.protobuilders._reflect.registry import REGISTRY
 from generated.protobuilders._reflect.walk import walk
 from generated.protobuilders._validation.rule_options import pgv_rules
 from generated.protobuilders._validation.protovalidate_adapter import ProtovalidateAdapter
-shadow = ProtovalidateAdapter(REGISTRY, pgv_rules)
+shadow = ProtovalidateAdapter(REGISTRY, pgv_rules, may_rename=True)
 messages = [
     shadow.copy_of(node.raw.DESCRIPTOR).FromString(node.raw.SerializeToString())
     for config in configs

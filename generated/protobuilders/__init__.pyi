@@ -266,12 +266,13 @@ def policy(cls: type[M], /) -> Callable[[Callable[[M], Iterable[Violation]]], Po
 
     It runs on every `cls` at any depth, and its paths start at that message.
     """
-def save(message: Message, path: str | PathLike[str], *, format: Literal['text', 'json', 'yaml', 'binary'] | None=None, json_names: bool=False, keep_comments: bool=False) -> None:
+def save(message: Message, path: str | PathLike[str], *, format: Literal['text', 'json', 'yaml', 'binary'] | None=None, json_names: bool | None=None, keep_comments: bool=False) -> None:
     """Writes a file atomically, with the same bytes for the same message.
 
-    `json_names` gives JSON and YAML camelCase names. `keep_comments` edits an existing
-    text, JSON or YAML file, and leaves all that does not change as it is. Raises
-    `ValueError`, and writes nothing, if `load` would not give the message back.
+    `json_names` gives JSON and YAML camelCase names, which by default only a gRPC service
+    config gets. `keep_comments` edits an existing text, JSON or YAML file, and leaves all
+    that does not change as it is. Raises `ValueError`, and writes nothing, if `load`
+    would not give the message back.
     """
 class HasPaths(Protocol):
     """A `FieldMask`, of this package or of a `_pb2` module."""

@@ -30,6 +30,9 @@ if TYPE_CHECKING:
     from ..runtime._commands import FileMessage, Runtime
     from ..runtime._commands.documents import Source
     from ..runtime._commands.origins import Origins
+    from ..runtime._commands.parts import Fault, Part
+    from ..runtime._commands.spellings import Spelling, Spellings
+    from ..runtime._commands.typed_structs import OpenedStructs
     from ..runtime._messages.message import Message
     from ..runtime._validation import Checker
     from ..runtime._validation.policies import Policy
@@ -38,16 +41,21 @@ __all__ = [
     "FORMATS",
     "SUFFIXES",
     "Checker",
+    "Fault",
     "FieldPath",
     "FileMessage",
     "Format",
     "Header",
     "Message",
+    "OpenedStructs",
     "Origins",
+    "Part",
     "Place",
     "Policy",
     "Runtime",
     "Source",
+    "Spelling",
+    "Spellings",
     "Syntax",
     "header_of",
     "replace_file",

@@ -1,11 +1,12 @@
-"""Checks configs against their schema's rules and deprecations, and the team's policies."""
+"""Checks configs against their schema, their server and the team's policies."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from dataclasses import replace
+from typing import TYPE_CHECKING, Final, Literal, NamedTuple
 
 from ..errors import FatalError, InputError
 from .configs import Config
@@ -13,11 +14,15 @@ from .problems import ConfigError, Problem
 from .python_configs import tracebacks
 from .reader import Reader
 from .runtime import SUPPORT, Place, imported_packages, runtime_in
+from .servers import check_names, server_for
 
 if TYPE_CHECKING:
     from .runtime import Checker, FieldPath, Policy
+    from .servers.checks import Server
 
 _MOST_NAMES = 3
+_ERROR: Final = "error"
+_WARNING: Final = "warning"
 UNKNOWN_FIELDS, DEPRECATED = "unknown_fields", "deprecated"
 
 
@@ -53,7 +58,7 @@ class ConfigValidator:
         self.policy_files = [str(path) for path in settings.policies if enforces]
         self._allow = [name for name in settings.allow if enforces or "." in name]
         self._policies: list[Policy] = []
-        self._checkers: dict[str, Checker] = {}
+        self._checkers: dict[tuple[str, bool], Checker] = {}
         self._unknown_names: dict[str, str | None] = {}
         """For each name in `allow`, its error; `None` once a schema has had it."""
 
@@ -92,16 +97,32 @@ class ConfigValidator:
 
     def report_spelling(self, config: Config) -> None:
         """Reports what a data file's real reader refuses, or reads in another way."""
-        if config.data:
-            notes = [(note, self._enforces) for note in config.data.strict_errors]
-            notes += [(note, False) for note in config.data.warnings]
-            for note, is_error in sorted(notes, key=lambda pair: pair[0].place):
-                problem = Problem(
-                    Place(config.file, *note.place), note.cause, str(note.path)
+        if not (data := config.data):
+            return
+        server = server_for(config.message)
+        spellings = server and config.runtime.spellings(data)
+        is_replaced = server and spellings and server.replaces_warnings
+        problems = [
+            Problem(
+                Place(config.file, *note.place), note.cause, str(note.path), "", kind
+            )
+            for kind, notes in (
+                (_ERROR, data.strict_errors),
+                (_WARNING, () if is_replaced else data.warnings),
+            )
+            for note in notes
+        ]
+        if server and spellings:
+            for rule, fault in server.spelling_faults(spellings, self._allow):
+                finding = Finding(
+                    config, fault.path, fault.message, rule, fault.severity
                 )
-                self._report.add(
-                    problem if is_error else problem._replace(severity="warning")
-                )
+                problems.append(finding.at(Place(config.file, *fault.position or ())))
+        # Each alias of a YAML anchor has the same mistake at the same place.
+        once = {(each.place, each.message): each for each in reversed(problems)}
+        for _, problem in sorted(once.items()):
+            severity = problem.severity if self._enforces else _WARNING
+            self._report.add(problem._replace(severity=severity))
 
     def findings(self, config: Config) -> list[Finding]:
         """The violations, the deprecations, and the data that could not be checked."""
@@ -111,7 +132,37 @@ class ConfigValidator:
             if paths := config.runtime.unknown_fields(config.message):
                 text = f"has fields unknown to its schema: {', '.join(paths[:10])}"
                 findings.append(Finding(config, None, text, UNKNOWN_FIELDS))
-        return findings + [*self.deprecations(config)] if self._enforces else findings
+        if not self._enforces:
+            return findings
+        findings += self.deprecations(config)
+        server = server_for(config.message)
+        return self._with_server(server, config, findings) if server else findings
+
+    def _with_server(
+        self, server: Server, config: Config, findings: list[Finding]
+    ) -> list[Finding]:
+        """Adds the server's own findings, so that no problem is told twice."""
+        runtime, allow = config.runtime, self._allow
+        message, structs = runtime.open_structs(config.message)
+        opened = replace(config, message=message, data=None)
+        faults = server.faults(runtime.part_of(message), allow)
+        own = [
+            Finding(config, structs.original_path(path), text, rule, severity)
+            for rule, (path, text, severity, _) in faults
+        ]
+        if message is not config.message:
+            # Python reports no deprecation of a `Struct`'s keys, so it has no script.
+            inner = self.deprecations(replace(opened, script=None))
+            findings += [
+                each._replace(config=config, path=structs.original_path(each.path))
+                for each in (*self._violations(opened), *inner)
+                if each.path and structs.is_inside(each.path)
+            ]
+        own += [
+            Finding(config, path, text, rule)
+            for rule, (path, text, *_) in server.struct_faults(structs, allow)
+        ]
+        return _merged(findings, own, {policy.name for policy in self._policies})
 
     def compare(
         self, old: Config, new: Config, has_shifted: bool
@@ -164,12 +215,15 @@ class ConfigValidator:
 
     def _checker(self, config: Config) -> Checker:
         runtime, package = config.runtime, config.runtime.package
-        if package not in self._checkers:
+        server = server_for(config.message)
+        key = package, bool(server and server.whole_patterns)
+        if key not in self._checkers:
             policies = runtime.policies_in(self._policies)
             known = [
                 UNKNOWN_FIELDS,
                 DEPRECATED,
                 *(each.name for each in self._policies),
+                *(check_names() if self._allow else ()),
             ]
             for name in self._allow:
                 if self._unknown_names.get(name, True):
@@ -181,10 +235,10 @@ class ConfigValidator:
                     and "did you mean" in cause
                 ):
                     raise FatalError(cause)
-            self._checkers[package] = runtime.checker(
-                policies, self._allow, self._rules
-            )
-        return self._checkers[package]
+            self._checkers[key] = runtime.checker(policies, self._allow, self._rules)
+            if key[1]:
+                self._checkers[key].dialects = runtime.whole_patterns
+        return self._checkers[key]
 
     def report(self, findings: Iterable[Finding]) -> None:
         """What one line does wrong in many configs is told once, with their names."""
@@ -202,6 +256,26 @@ class ConfigValidator:
             notes += [f"{problem.place}: note: in {_some(names)}"] if names else []
             severity = problem.severity if self._enforces else "warning"
             self._report.add(problem._replace(notes=notes, severity=severity))
+
+
+def _merged(
+    others: list[Finding], servers: list[Finding], policies: set[str]
+) -> list[Finding]:
+    """Drops a policy's copy of a server's finding, and a server's echo of the schema's."""
+    messages: dict[object, list[str]] = {}
+    for each in servers:
+        messages.setdefault((each.rule, each.path), []).append(each.message)
+    others = [
+        each
+        for each in others
+        if each.rule not in policies
+        or not any(
+            message.startswith(each.message)
+            for message in messages.get((each.rule, each.path), ())
+        )
+    ]
+    broken = {f.path for f in others if f.severity == _ERROR and f.rule not in policies}
+    return others + [each for each in servers if each.path not in broken]
 
 
 def _unpaired(

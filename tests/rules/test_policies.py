@@ -1,14 +1,11 @@
 """`@policy`, and the policies of the TensorFlow example."""
 
-import runpy
 from datetime import timedelta
 
 import pytest
 from job_pb import protobuilders as pb
 from job_pb.demo.job import Gpu, Job, Volume
 from job_pb.google.protobuf import Duration
-
-from tests.support import ROOT
 
 
 @pb.policy(Volume)
@@ -91,25 +88,3 @@ def test_a_policy_cannot_quote_a_redacted_value(pb, edge):
         "content.password: ann: '<redacted>' is weak [quotes]",
         "content.tokens: <redacted> is <redacted> of 170 [quotes]",
     ]
-
-
-@pytest.mark.parametrize(
-    "text, path",
-    [
-        ("", None),
-        ('gpu_options {visible_device_list: "2, 0"}', None),
-        ('gpu_options {visible_device_list: "gpu0"}', "visible_device_list"),
-        ('gpu_options {visible_device_list: "1,1"}', "visible_device_list"),
-        ("gpu_options {experimental {virtual_devices {memory_limit_mb: 1}}}", None),
-        ("gpu_options {experimental {virtual_devices {priority: 0}}}", "priority"),
-        ("experimental {session_metadata {version: -1}}", "version"),
-    ],
-)
-def test_the_tensorflow_policies(text, path):
-    from generated.protobuilders import Policy, violations
-    from generated.tensorflow import ConfigProto
-
-    names = runpy.run_path(ROOT / "examples/tensorflow/policies.py")
-    policies = [value for value in names.values() if isinstance(value, Policy)]
-    found = violations(ConfigProto.from_text(text), policies=policies)
-    assert [v.path.rpartition(".")[2] for v in found] == ([path] if path else [])

@@ -1,7 +1,4 @@
-"""Configs of kinds that Envoy's examples lack, by the verdict of Envoy 1.40.0.
-
-The verdicts are those of `envoy --mode validate`.
-"""
+"""Valid configs of kinds that Envoy's examples lack, and ways to spell a file."""
 
 
 def typed(name, **fields):
@@ -46,7 +43,6 @@ def upstream(*addresses, **fields):
 ROUTER = extension("filters.http.router.v3.Router")
 CORS = extension("filters.http.cors.v3.Cors")
 CODEC = extension("filters.http.upstream_codec.v3.UpstreamCodec")
-LOG = extension("access_loggers.stream.v3.StdoutAccessLog")
 TCP = extension("filters.network.tcp_proxy.v3.TcpProxy", stat_prefix="s", cluster="no")
 RBAC = extension("filters.network.rbac.v3.RBAC", stat_prefix="s")
 PIPE = {"pipe": {"path": "@pipe"}}
@@ -87,11 +83,6 @@ def discovered(like):
 
 def share(**fields):
     return host(weighted_clusters={"clusters": [{"weight": 1, **fields}]})
-
-
-def compressing(kind, library):
-    name = f"filters.http.{kind}.v3.{kind.title()}"
-    return http(filters=[extension(name, **{f"{kind}_library": library}), ROUTER])
 
 
 def overriding(config):
@@ -169,72 +160,69 @@ ACCEPTED = {
     ),
 }
 
-# By the one policy that must say so.
-REFUSED = {
-    "cluster_names_are_unique": [server(clusters=[cluster()])],
-    "domains_are_unique": [http(host("a"), host("A")), http(host("*.a", "*.a"))],
-    "routes_name_known_clusters": [
-        http(host(cluster="later")),
-        http(host(cluster="later"), validate=True),
-        http(share(name="no")),
-        http(host(cluster="app", request_mirror_policies=[{"cluster": "no"}])),
-    ],
-    "xds_servers_are_static_clusters": [server(**xds("no"))],
-    "listeners_bind_addresses": [
-        server(tcp(address=socket(text))) for text in ("localhost", "[::]", "010.0.0.1")
-    ],
-    "admin_binds_an_address": [server(admin={"address": socket("localhost")})],
-    "listeners_share_no_address": [
-        server(tcp(), tcp()),
-        server(tcp(name="a", address=PIPE), tcp(name="b", address=PIPE)),
-        server(tcp(), tcp(address=PIPE, additional_addresses=[{"address": socket()}])),
-    ],
-    "endpoints_suit_the_cluster_type": [
-        upstream(socket("a")),
-        upstream(socket("a"), socket("b"), type="LOGICAL_DNS"),
-        upstream(type="EDS"),
-        upstream(eds_cluster_config={"eds_config": ADS}),
-    ],
-    "ranges_start_at_an_address": [
-        server(
-            listener(
-                chain(filter_chain_match={"prefix_ranges": [{"address_prefix": "a"}]})
-            )
-        )
-    ],
-    "http_filters_fit": [
-        http(filters=[{"name": "envoy.filters.http.router"}]),
-        http(filters=[LOG, ROUTER]),
-    ],
-    "network_filters_fit": [server(listener(chain(LOG)))],
-    "listener_filters_fit": [server(tcp(listener_filters=[ROUTER]))],
-    "access_logs_fit": [
-        http(access_log=[ROUTER]),
-        server(tcp(access_log=[{"name": "a"}])),
-    ],
-    "tracers_fit": [http(tracing={"provider": LOG})],
-    "transport_sockets_fit": [upstream(transport_socket=LOG)],
-    "compressors_fit": [compressing("compressor", LOG)],
-    "decompressors_fit": [compressing("decompressor", LOG)],
-    "route_overrides_fit": [overriding(LOG["typed_config"])],
-    "http_filters_end_in_a_terminal": [
-        http(filters=[CORS]),
-        http(filters=[ROUTER, discovered(ROUTER)]),
-        http(upgrade_configs=[{"upgrade_type": "websocket", "filters": [CORS]}]),
-    ],
-    "network_filters_end_in_a_terminal": [
-        server(listener(chain(RBAC))),
-        server(listener(chain(TCP, TCP))),
-    ],
-    "listeners_have_filter_chains": [
-        server(listener()),
-        server(listener(chain(), address=UDP)),
-        server(listener(address=UDP, udp_listener_config={"quic_options": {}})),
-    ],
-    "filter_chains_match_differently": [
-        server(listener(chain(TCP), chain(TCP, filter_chain_match={})))
-    ],
-    "durations_are_not_negative": [
-        http(host(cluster="app", timeout=text)) for text in ("-1s", "-0.5s")
-    ],
+
+def _each(template, values):
+    return [template.replace("@", value) for value in values.split("|")]
+
+
+_PORT = "admin: {address: {socket_address: {address: 127.0.0.1, port_value: @}}}"
+_BUCKET = "stats_config: {histogram_bucket_settings: {match: {prefix: a}, buckets: @}}"
+_HEADER = "inline_headers: {inline_header_name: a, inline_header_type: @}"
+_BYTES = "static_resources: {secrets: {name: a, generic_secret: {secret: {inline_bytes: @}}}}"
+
+# `check --strict` must pass each of these just if Envoy does.
+YAML_SPELLINGS = [
+    *_each(
+        "node: {id: @}",
+        "123|0XFF|-0x1|010|089|0o17|1.10|2147483647|2147483648|y|No|nO|.inf|'1'|!!str 1"
+        "|!!int '1'|! 1",
+    ),
+    *_each("enable_dispatcher_stats: @", "on|oN|'on'|'True'|tRUE|'t'|'1'|1"),
+    *_each(_PORT, "9_901|'8_0'|0o17|0b1|0XFF|'0xff'|080|8e1"),
+    *_each(_BUCKET, ".inf|'.inf'|inf|1_0.5|.5"),
+    *_each(_HEADER, "Request_Trailer|1"),
+    *_each(_BYTES, "1234|'1234'"),
+    *_each("node: {metadata: {a: @}}", "on|.inf|9_901|9007199254740993"),
+    "node: {dynamic_parameters: {1: {params: {2: 3}}}}",
+    "node: {client_features: a}",
+    "stats_flush_interval: {seconds: 5}",
+    "stats_server_version_override: {value: 1}",
+    "!ignore a: &a {id: a}\nnode: *a",
+    "!ignore a: &a {id: a}\nnode: {<<: *a}",
+    "",
+    "# a comment",
+    "\ufeffnode: {}",
+    "%YAML 1.2\n# --- a\n---\nnode: {}\n---\n",
+    "---\n---\nnode: {}",
+    "null\n---\nnode: {}",
+]
+JSON_SPELLINGS = [
+    "",
+    "\ufeff{}",
+    '{"node": {"id": 1}}',
+    '{"stats_flush_interval": {"seconds": 5}, "stats_server_version_override": {"value": 1}}',
+    '{"inline_headers": {"inline_header_name": "a", "inline_header_type": "request_trailer"}}',
+    '{"node": {"client_features": "a"}, "enable_dispatcher_stats": "true"}',
+]
+
+# Envoy accepts these, but does not do what they say. With the severity of each.
+MISREAD = {
+    "node: {id: a}\n---\nnode: {id: b}": "error",
+    "node: {metadata: {<<: {a: 1}}}": "warning",
 }
+
+# Parts of a proxy for which Envoy logs the word "deprecated", and near copies without.
+_TLS = "chain: {transport_socket: !transport_sockets.tls.v3.DownstreamTlsContext {@}}"
+_CONTEXT = (
+    "common_tls_context: {validation_context: {}, tls_certificates:"
+    " [{certificate_chain: {filename: cert.pem}, private_key: {filename: key.pem}}]}"
+)
+DEPRECATED = [
+    _each(_TLS, f"{_CONTEXT}|{_CONTEXT}, require_client_certificate: false"),
+    _each("top: {hds_config: {@}}", "|api_type: GRPC"),
+    _each(
+        "top: {dynamic_resources: {lds_config: {api_config_source:"
+        " {grpc_services: [!grpc app], @}}}}",
+        "|api_type: GRPC",
+    ),
+]

@@ -4,6 +4,7 @@ import fcntl
 import functools
 import json
 import shutil
+import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,15 +21,19 @@ class Verdict(NamedTuple):
     log: str
 
 
-def validate(config):
+def validate(config, cwd=None):
     """Runs `envoy --mode validate` on a bootstrap: a dict, or the path of a file."""
     if isinstance(config, dict):
         source = "--config-yaml", json.dumps(config)
     else:
         source = "--config-path", config
     quiet = "--log-level", "warn", "--log-format", "%v", "--concurrency", "1"
-    result = run(program(), "--mode", "validate", *quiet, *source)
-    assert result.returncode in (0, 1), result.stderr  # Anything else is a crash.
+    command = program(), "--mode", "validate", *quiet, *source
+    # Its log may quote a part of a character.
+    result = subprocess.run(
+        command, cwd=cwd, capture_output=True, encoding="utf-8", errors="replace"
+    )
+    assert result.returncode <= 1, result.stderr  # It aborts on a few configs.
     return Verdict(result.returncode == 0, result.stderr)
 
 
@@ -46,7 +51,9 @@ def program():
             install = folder / "bin" / "pip", "install", "-r", requirements
             succeed(*install, env={"PIP_CONSTRAINT": ""})
             stamp.write_text(wanted)
-    return folder / "bin" / "envoy"
+    # `bin/envoy` would start Python first, which doubles the time.
+    (binary,) = folder.glob("lib/*/site-packages/envoy/_bin/envoy")
+    return binary
 
 
 def _python():

@@ -8,6 +8,7 @@ import yaml
 from google.protobuf import json_format
 
 from tests.official import Official, read_set
+from tests.slow import envoy_server
 from tests.support import ROOT, run
 
 BUILD = [
@@ -36,6 +37,7 @@ def test_the_fleet(build, corpus, tmp_path):
     official = Official(read_set(corpus / "envoy.binpb"))
     found = {}
     for path in (tmp_path / "out").glob("*.yaml"):
+        assert envoy_server.validate(path).accepted
         data = yaml.safe_load(path.read_text())
         proxy = official["envoy.config.bootstrap.v3.Bootstrap"]()
         json_format.ParseDict(data, proxy, descriptor_pool=official.pool)

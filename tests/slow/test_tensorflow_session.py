@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.servers.tensorflow_cases import CPU_CASES
 from tests.slow.environments import environment
 from tests.support import ROOT, succeed
 
@@ -87,3 +88,23 @@ def test_a_package_from_the_installed_module(python, tmp_path):
     succeed(*generate, cwd=tmp_path, env={"PYTHONPATH": str(ROOT)})
     program = SESSION + SAME_SCHEMA
     assert_folds_only_when_on(succeed(python, "-c", program, cwd=tmp_path))
+
+
+STARTS = """
+import sys
+import tensorflow.compat.v1 as tf
+from google.protobuf import text_format
+
+for text in sys.argv[1:]:
+    try:
+        tf.Session(config=text_format.Parse(text, tf.ConfigProto())).close()
+        print("starts")
+    except (ValueError, tf.errors.OpError):
+        print("refuses")
+"""
+
+
+def test_tensorflow_refuses_what_its_checks_fail(python):
+    texts = [text for _, good, bad in CPU_CASES for text in (good, bad)]
+    verdicts = succeed(python, "-c", STARTS, *texts).split()
+    assert verdicts == ["starts", "refuses"] * len(CPU_CASES)

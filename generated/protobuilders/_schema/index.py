@@ -99,7 +99,7 @@ MESSAGES: dict[str, list[str]] = {
 
 EXTENDERS: dict[str, list[str]] = {}
 
-SUPPORT = "0.3.0+91f08f813fa5"
+SUPPORT = "0.3.0+0b1870bdcb62"
 
 CONFIG_TOOLS = True
 

@@ -6,6 +6,7 @@ import itertools
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache
 from graphlib import TopologicalSorter
 from types import ModuleType
 from typing import TYPE_CHECKING, cast
@@ -21,6 +22,7 @@ from google.protobuf import (
 from .._loading import loading
 from .._protobuf import binary
 from .._protobuf.types import (
+    EnumDescriptor,
     FieldDescriptor,
     FileDescriptor,
     MessageDescriptor,
@@ -48,12 +50,18 @@ class ProtovalidateAdapter:
     """A descriptor pool with copies of a package's files, made on demand.
 
     In the copies, each declaration has the rules that the `rules` function gives it.
+    `may_rename` says that no rule can depend on the name of a type, as CEL can.
     """
 
     def __init__(
-        self, registry: Registry, rules: Callable[[RuleOwner], Rules | bytes]
+        self,
+        registry: Registry,
+        rules: Callable[[RuleOwner], Rules | bytes],
+        may_rename: bool = False,
     ) -> None:
-        self._rules = rules
+        self._rules, self._may_rename = rules, may_rename
+        self._scopes: dict[FileDescriptor, str] = {}
+        """For each file in `_load_as_one`, the message that holds its types."""
         self._lock = threading.RLock()
         self._pool = empty_pool()
         self._files: set[str] = set()
@@ -78,8 +86,11 @@ class ProtovalidateAdapter:
     def copy_of(self, message: MessageDescriptor) -> type[RawMessage]:
         if message not in self._classes:
             with loading(), self._lock:
-                self._load(message.file)
-                self._classes[message] = self._class_named(message.full_name)
+                if not self._can_join(message.file):
+                    self._load(message.file)
+                elif message.file not in self._scopes:
+                    self._load_as_one(message.file)
+                self._classes[message] = self._class_named(self._name_of(message))
         return self._classes[message]
 
     def isolate(self, owner: RuleOwner, rules: Rules | bytes) -> type[RawMessage]:
@@ -145,6 +156,53 @@ class ProtovalidateAdapter:
                     self._set_rules(owner, declared, self._rules(owner))
             self._add(proto.SerializePartialToString())
 
+    def _can_join(self, file: FileDescriptor) -> bool:
+        is_known_by_name = file.package == "google.protobuf"
+        return self._may_rename and not is_known_by_name and _is_proto3(file)
+
+    def _load_as_one(self, start: FileDescriptor) -> None:
+        """Copies a file, and those that its fields lead to, into a single file.
+
+        protovalidate's start takes time that grows with the square of the number of files.
+        """
+        joined, files, imports = self._new_file(syntax="proto3"), [start], set()
+        self._scopes[start] = f"{joined.package}.File0"
+        for number, file in enumerate(files):
+            proto = self._File.FromString(file.serialized_pb)
+            for owner, declared in _declarations(file, proto):
+                if owner.is_extension:
+                    continue
+                if owner.descriptor.has_options:
+                    self._set_rules(owner, declared, self._rules(owner))
+                if owner.kind == "message":
+                    declared.ClearField("extension")
+                field = owner.field
+                if not (target := field and (field.message_type or field.enum_type)):
+                    continue
+                if target.file in self._scopes or not self._can_join(target.file):
+                    imports.add(target.file)
+                else:
+                    self._scopes[target.file] = f"{joined.package}.File{len(files)}"
+                    files.append(target.file)
+                declared.type_name = f".{self._name_of(target)}"
+            types = {"nested_type": proto.message_type, "enum_type": proto.enum_type}
+            joined.message_type.add(name=f"File{number}", **types)
+        joined.dependency.extend({*map(self._import_of, imports - {*files})})
+        self._add(joined.SerializePartialToString())
+
+    def _import_of(self, file: FileDescriptor) -> str:
+        """The name of the file that holds a file's copy, which this loads if need be."""
+        if scope := self._scopes.get(file):
+            return f"{scope.partition('.')[0]}.proto"
+        self._load(file)
+        return file.name
+
+    def _name_of(self, type_: MessageDescriptor | EnumDescriptor) -> str:
+        """The full name of a type's copy."""
+        if scope := self._scopes.get(type_.file):
+            return f"{scope}.{type_.full_name.removeprefix(f'{type_.file.package}.')}"
+        return type_.full_name
+
     def _set_rules(
         self, owner: RuleOwner, proto: RawMessage, rules: Rules | bytes
     ) -> None:
@@ -185,6 +243,12 @@ def _predefined_rule_files(registry: Registry) -> list[FileDescriptor]:
             if field.message_type:
                 files |= {e.file: None for e in registry.extensions(field.message_type)}
     return list(files)
+
+
+@cache
+def _is_proto3(file: FileDescriptor) -> bool:
+    syntax = descriptor_pb2.FileDescriptorProto.FromString(file.serialized_pb).syntax
+    return bool(syntax == "proto3")
 
 
 def _with_imports(start: FileDescriptor) -> list[FileDescriptor]:

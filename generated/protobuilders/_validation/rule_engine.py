@@ -42,7 +42,9 @@ class RuleEngine:
 
     def __init__(self, dialect: Dialect, registry: Registry) -> None:
         self.dialect, self.registry = dialect, registry
-        self.with_rules = ProtovalidateAdapter(registry, dialect.rules)
+        self.with_rules = ProtovalidateAdapter(
+            registry, dialect.rules, may_rename=not dialect.has_cel
+        )
 
     @cached_property
     def without_rules(self) -> ProtovalidateAdapter:

@@ -189,8 +189,10 @@ class Dialect:
         rules: Callable[[RuleOwner], Rules | bytes],
         skips: Callable[[RuleOwner], bool],
         allows_empty: Callable[[RuleOwner, Sequence[str], object], bool],
+        has_cel: bool = False,
     ) -> None:
         self.rules, self.skips, self.allows_empty = rules, skips, allows_empty
+        self.has_cel = has_cel
         self.owners: OnDemand[MessageDescriptor, list[RuleOwner]]
         self.owners = OnDemand(lambda type_: [*filter(rules, owners(type_))])
         """For each message type, its declarations that have rules."""
@@ -208,6 +210,6 @@ def _buf_skips(owner: RuleOwner) -> bool:
 
 
 DIALECTS = (
-    Dialect(_buf_rules, _buf_skips, lambda owner, rule, value: False),
+    Dialect(_buf_rules, _buf_skips, lambda owner, rule, value: False, has_cel=True),
     Dialect(pgv_rules, _pgv_skips, _pgv_allows_empty),
 )

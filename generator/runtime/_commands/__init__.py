@@ -33,6 +33,10 @@ from .._validation.redaction import Secrets
 from . import documents
 from .deprecations import Deprecation, deprecations, descriptions_of
 from .documents import Keys, Source
+from .parts import Part
+from .spellings import Spellings
+from .typed_structs import OpenedStructs
+from .whole_patterns import WHOLE_PATTERNS
 
 if TYPE_CHECKING:
     from .._compare import Change
@@ -318,3 +322,21 @@ class Runtime:
         }
         words = {word.rstrip("_") for word in re.findall(r"\w+", text.lower())}
         return any(name.lower().rstrip("_") in words for name in [*names, "type_url"])
+
+    # Servers
+
+    whole_patterns = WHOLE_PATTERNS
+
+    def part_of(self, message: Message) -> Part:
+        return Part(raw_of(message))
+
+    def spellings(self, file: FileMessage) -> Spellings | None:
+        """`None` unless the message is a whole JSON or YAML document."""
+        if not file.decoded or file.decoded.at or file.source.format == "text":
+            return None
+        return Spellings(file.decoded, file.source.number)
+
+    def open_structs(self, message: Message) -> tuple[Message, OpenedStructs]:
+        """The same message, if it has no `TypedStruct`."""
+        opened = OpenedStructs(raw := raw_of(message))
+        return message if opened.raw is raw else wrap(type(message), opened.raw), opened

@@ -46,6 +46,8 @@ class Checker:
     Raises `ValueError` if a name in `allow` matches nothing.
     """
 
+    dialects: Iterable[Dialect] = DIALECTS
+
     def __init__(
         self,
         policies: Iterable[Policy] = (),
@@ -84,7 +86,7 @@ class Checker:
                     report.unchecked.append((node.path.before_secrets, url))
             if self._rules:
                 # A schema may state one rule in both dialects, so drop duplicates.
-                for broken in dict.fromkeys(_broken_rules(node)):
+                for broken in dict.fromkeys(_broken_rules(node, self.dialects)):
                     path, owner, text, rule, may_show_value = broken
                     if owner.descriptor.full_name not in self._allow:
                         text = secrets.redact(text, path) if may_show_value else text
@@ -109,10 +111,10 @@ def _is_root(node: Node) -> bool:
     return node.field is None or node.field.is_extension
 
 
-def _broken_rules(node: Node) -> Iterator["BrokenRule"]:
+def _broken_rules(node: Node, dialects: Iterable[Dialect]) -> Iterator["BrokenRule"]:
     descriptor = node.raw.DESCRIPTOR
     is_extended = members_of(descriptor).is_extended
-    for dialect in DIALECTS if is_extended or _is_root(node) else ():
+    for dialect in dialects if is_extended or _is_root(node) else ():
         if dialect.applies_to(descriptor):
             engine = _ENGINES[dialect, descriptor.file.pool]
             if _is_root(node):

@@ -28,11 +28,12 @@ from .error_messages import unexpected
 
 _Value = Scalar | Sequence | Mapping
 
-_PREFIXED = re.compile(r"[-+]?0(?:x[0-9a-fA-F]+|o[0-7]+|b[01]+)")
+_PREFIXED = re.compile(r"[-+]?0(?:[xX][0-9a-fA-F]+|o[0-7]+|b[01]+)")
 _OCTAL = re.compile(r"[-+]?0[0-7]{1,100}")
 _DIGIT_SEPARATOR = re.compile(r"(?<=[0-9a-fA-F])_(?=[0-9a-fA-F])")
 _PADDED_DIGIT = re.compile(r"[-+]?0+[0-7]")  # The same in octal and in decimal.
-_UNPORTABLE_NUMBER = re.compile(r"_|^[-+]?0[0-9ob]")
+_STRING_IN_CPP = re.compile(r"(?i)[-+]?(\.inf|\.nan|\d{16,}|\d+e\d{3,})")
+_UNPORTABLE_NUMBER = re.compile(r"_|^[-+]?0[0-9obX]")
 
 NOT_STANDARD = "this is not the standard JSON mapping, so other readers may refuse it"
 YAML_NOT_FINITE = {
@@ -45,6 +46,23 @@ YAML_BOOLS = {
     **dict.fromkeys(["true", "yes", "on", "y"], True),
     **dict.fromkeys(["false", "no", "off", "n"], False),
 }
+_CPP_BOOLS = {
+    **dict.fromkeys(["true", "t", "yes", "y", "1"], "true"),
+    **dict.fromkeys(["false", "f", "no", "n", "0"], "false"),
+}
+
+
+def respelled(node: Scalar, field: Field | None, yaml: bool) -> Scalar:
+    """The usual spelling of what a C++ program reads. `field` is `None` in a `Struct`."""
+    text, style = node.text, node.style
+    if not field:
+        if yaml and style == "bare" and _guessed_type(node) == "true or false":
+            text = str(YAML_BOOLS[text.lower()])
+        elif yaml and style == "bare" and _STRING_IN_CPP.fullmatch(text):
+            style = "quoted"
+    elif field.type is Type.BOOL and (style != "bare" or yaml and text.isalpha()):
+        text, style = _CPP_BOOLS.get(text.lower(), text), "bare"
+    return Scalar(node.start, node.end, text, style)
 
 
 def _unexpected(expected: str, node: _Value, yaml: bool, hint: str = "") -> ValueError:
@@ -78,7 +96,7 @@ def read(field: Field, node: _Value, yaml: bool) -> object:
 
 
 def _refuse_octal(node: Scalar, advice: str = "") -> None:
-    """Refuses `0644`, which YAML 1.2 reads as 644, and Envoy and YAML 1.1 as 420."""
+    """Refuses `0644`, which YAML 1.2 reads as 644, and YAML 1.1 as 420."""
     digits = node.text.replace("_", "")
     is_octal = node.style == "bare" and _OCTAL.fullmatch(digits)
     if is_octal and int(digits) != int(digits, 8):
@@ -218,7 +236,7 @@ def read_free_form(node: Scalar, yaml: bool) -> tuple[str, object]:
     if text in ("true", "True", "TRUE", "false", "False", "FALSE"):
         return "bool_value", text.lower() == "true"
     _refuse_octal(node, ", or put it in quotes if it is a string")
-    number = None if re.search("_|^[-+]?0b", text) else parse_number(text, yaml)
+    number = None if re.search("_|^[-+]?0[bX]", text) else parse_number(text, yaml)
     hint = "; put it in quotes to keep it as a string"
     if number is None:
         if not yaml or text.lower() in YAML_NOT_FINITE:
@@ -236,7 +254,7 @@ def yaml_warning(
 ) -> tuple[str, str] | None:
     """Returns a warning and a better spelling, if YAML readers disagree on a scalar.
 
-    Envoy, YAML 1.1 and YAML 1.2 each guess a bare scalar's type in their own way,
+    YAML's versions and libraries each guess a bare scalar's type in their own way,
     before they look at the schema. `field` is `None` inside a `Struct`.
     """
     text, is_bare = node.text, node.style == "bare"

@@ -14,11 +14,11 @@ from ..._protobuf.types import RawMessage
 from ..formats import FORMATS, Format, Syntax
 from ..syntax import require_pyyaml
 from . import losses
-from .json_data import JsonData
+from .json_data import JsonData, JsonNames
 
 
 def encode(
-    raw: RawMessage, format: Format, *, json_names: bool = False, header: str = ""
+    raw: RawMessage, format: Format, *, json_names: JsonNames = False, header: str = ""
 ) -> bytes:
     """Returns a file's bytes. `header` becomes a comment, if the format has comments."""
     if format == "binary":
@@ -54,7 +54,7 @@ def _header(raw: RawMessage, header: str) -> str:
     return "".join(f"# {line}".rstrip() + "\n" for line in safe)
 
 
-def data_for(format: Syntax, json_names: bool = False) -> JsonData:
+def data_for(format: Syntax, json_names: JsonNames = False) -> JsonData:
     """Returns the converter from messages to the data that `dump` takes."""
     return JsonData(bare_int64=format == "yaml", json_names=json_names)
 
@@ -69,7 +69,9 @@ def dump(data: object, format: Syntax) -> str:
     return json.dumps(data, indent=2, ensure_ascii=False) + "\n"
 
 
-def write_message(raw: RawMessage, format: Syntax, *, json_names: bool = False) -> str:
+def write_message(
+    raw: RawMessage, format: Syntax, *, json_names: JsonNames = False
+) -> str:
     """Writes a message without a header. Call `losses.refuse_losses` first."""
     if format == "text":
         return text_format.write_text(raw)

@@ -31,6 +31,13 @@ def _style(text: str) -> str | None:
 
 
 class _Dumper(yaml.SafeDumper):  # type: ignore[misc, unused-ignore]
+    # yaml-cpp misreads `\N`, so that character gets the usual `\x85`.
+    ESCAPE_REPLACEMENTS = {
+        char: name
+        for char, name in yaml.SafeDumper.ESCAPE_REPLACEMENTS.items()
+        if name != "N"
+    }
+
     def ignore_aliases(self, data: object) -> bool:
         return True
 

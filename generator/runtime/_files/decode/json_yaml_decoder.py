@@ -33,9 +33,16 @@ _WRITTEN_AS_SCALARS = well_known.STRINGS | well_known.WRAPPERS | {VALUE}
 _MERGE_KEY = "YAML 1.2 readers have no merge keys; write the entries out"
 _ONE_FOR_A_LIST = f"{NOT_STANDARD}; write a list of one, with - or in [ ]"
 
+LENIENT_TYPES: set[str] = set()
+"""The top-level types whose files may have what protobuf's C++ parser also takes, such
+as one value for a list. Only the commands add to it, for the servers that they know.
+"""
+
 
 class JsonYamlDecoder(Decoder):
     """The decoder for JSON and YAML. YAML has a few more ways to write a value."""
+
+    is_lenient = False
 
     @cached_property
     def is_yaml(self) -> bool:
@@ -103,6 +110,8 @@ class JsonYamlDecoder(Decoder):
 
     def message(self, raw: RawMessage, location: Location, depth: int) -> None:
         name, node = type(raw).DESCRIPTOR.full_name, location.node
+        if not depth:
+            self.is_lenient = name in LENIENT_TYPES
         if node is None:  # An empty file.
             self.fields(raw, location, (), depth)
         elif name in well_known.SPECIAL and name != ANY:
@@ -126,7 +135,7 @@ class JsonYamlDecoder(Decoder):
             self.value(raw, location, depth)
         elif name == STRUCT:
             self.struct(raw, location, depth)
-        elif self.is_yaml and isinstance(node, Mapping):
+        elif (self.is_yaml or self.is_lenient) and isinstance(node, Mapping):
             location.is_empty_mapping = not node.entries
             self.fields(raw, location, self.pairs(location), depth)
             if self.details:
@@ -162,7 +171,12 @@ class JsonYamlDecoder(Decoder):
             for index, item in enumerate(node.entries):
                 inner = self.child(location, At(index), field, item)
                 self.store(raw, field, inner, depth)
-        elif self.is_yaml and field.message and isinstance(node, Mapping):
+        elif (
+            self.is_lenient
+            or self.is_yaml
+            and field.message
+            and isinstance(node, Mapping)
+        ):
             self.report(entry.start, location, _ONE_FOR_A_LIST, "warning")
             self.store(raw, field, self.child(location, At(0), field, entry), depth)
         else:
@@ -205,7 +219,10 @@ class JsonYamlDecoder(Decoder):
 
     def scalar(self, field: Field, location: Location) -> object:
         assert location.node
-        value = scalars.read(field, location.node, self.is_yaml)
+        node = location.node
+        if self.is_lenient and isinstance(node, Scalar):
+            node = scalars.respelled(node, field, self.is_yaml)
+        value = scalars.read(field, node, self.is_yaml)
         if self.details and self.is_yaml:
             self.check_spelling(location, value, field)
         return value
@@ -254,6 +271,8 @@ class JsonYamlDecoder(Decoder):
         node = location.node
         assert node
         if isinstance(node, Scalar):
+            if self.is_lenient:
+                node = scalars.respelled(node, None, self.is_yaml)
             try:
                 member, value = scalars.read_free_form(node, self.is_yaml)
             except ValueError as error:

@@ -4,7 +4,7 @@ import base64
 import json
 import math
 from operator import itemgetter
-from typing import cast
+from typing import Literal, TypeAlias, cast
 
 from ..._loading import OnDemand
 from ..._protobuf.types import FieldDescriptor, RawMessage
@@ -18,8 +18,16 @@ _MAX_FLOAT = (2 - 2**-23) * 2.0**127
 _64_BIT_TYPES = {Type.INT64, Type.UINT64, Type.SINT64, Type.FIXED64, Type.SFIXED64}
 
 
-def key_of(field: Field, json_names: bool) -> str:
-    is_renamed = json_names and not field.is_extension
+# gRPC silently ignores proto names in a service config.
+_NEED_JSON_NAMES = "grpc.service_config.", "grpc.lookup."
+
+JsonNames: TypeAlias = bool | Literal["never"]
+"""Whether to write camelCase names. `False` still does where a program needs them."""
+
+
+def key_of(field: Field, json_names: JsonNames) -> str:
+    wanted = json_names or field.full_name.startswith(_NEED_JSON_NAMES)
+    is_renamed = wanted is True and not field.is_extension
     return field.descriptor.json_name if is_renamed else field.step
 
 
@@ -29,7 +37,9 @@ class JsonData:
     `bare_int64` leaves 64-bit integers unquoted, if a double holds them exactly.
     """
 
-    def __init__(self, *, bare_int64: bool = False, json_names: bool = False) -> None:
+    def __init__(
+        self, *, bare_int64: bool = False, json_names: JsonNames = False
+    ) -> None:
         self.bare_int64 = bare_int64
 
         def order_and_key(descriptor: FieldDescriptor) -> tuple[object, str, Field]:
