@@ -9,6 +9,7 @@ from pathlib import Path
 
 from . import (
     bulk,
+    check_speed,
     commands,
     edits,
     files,
@@ -38,6 +39,7 @@ SECTIONS: dict[str, Callable[[Workspace], Iterator[Table]]] = {
     "rules": rules.measure,
     "fleet": fleet.measure,
     "commands": commands.measure,
+    "check": check_speed.measure,
     "import": imports.measure,
     "generation": generation.measure,
     "scale": scale.measure,
@@ -49,6 +51,7 @@ NEED_CORPUS = (
     "jobs",
     "fleet",
     "commands",
+    "check",
     "rules",
     "files",
     "edits",

@@ -31,6 +31,9 @@ if TYPE_CHECKING:
     from ..runtime._commands.documents import FileMessage, Source
     from ..runtime._commands.migrations import Migration
     from ..runtime._commands.origins import Origins
+    from ..runtime._commands.parts import Fault, Part
+    from ..runtime._commands.spellings import Spelling, Spellings
+    from ..runtime._commands.typed_structs import OpenedStructs
     from ..runtime._commands.upgrade import Renamed, Upgrader
     from ..runtime._messages.message import Message
     from ..runtime._validation import Checker
@@ -40,18 +43,23 @@ __all__ = [
     "FORMATS",
     "SUFFIXES",
     "Checker",
+    "Fault",
     "FieldPath",
     "FileMessage",
     "Format",
     "Header",
     "Message",
     "Migration",
+    "OpenedStructs",
     "Origins",
+    "Part",
     "Place",
     "Policy",
     "Renamed",
     "Runtime",
     "Source",
+    "Spelling",
+    "Spellings",
     "Syntax",
     "Upgrader",
     "header_of",

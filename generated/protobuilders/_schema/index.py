@@ -99,7 +99,7 @@ MESSAGES: dict[str, list[str]] = {
 
 EXTENDERS: dict[str, list[str]] = {}
 
-SUPPORT = "0.3.0+2fdadaafc126"
+SUPPORT = "0.3.0+554865a8f234"
 
 CONFIG_TOOLS = True
 
