@@ -108,9 +108,12 @@ def measure(workspace: Workspace) -> Iterator[Table]:
         )
 
     add("Envoy, cold", times["ours"], "protoc-gen-py", times["peer"], 1.5)
-    for state, label in (("unchanged", "nothing"), ("edited", "one file")):
+    for state, label, limit in (
+        ("unchanged", "nothing", 0.07),
+        ("edited", "one file", 1 / 3),
+    ):
         time = min(each[state] for each in runs)
-        add(f"Envoy, {label} changed", time, "cold", times["ours"], 1 / 3)
+        add(f"Envoy, {label} changed", time, "cold", times["ours"], limit)
     at_envoys_rate = times["ours"] / envoy_fields * compute_fields
     add("Compute, cold", times["compute"], "Envoy, per field", at_envoys_rate, 1.5)
     label = "Compute, peak memory"

@@ -8,9 +8,7 @@ import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from importlib.util import find_spec
 from itertools import chain
-from pathlib import Path
 
 from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
 
@@ -21,7 +19,7 @@ from .model.extern_types import extern_types
 from .model.index import build_index
 from .model.well_known import EXTRA_MEMBERS
 from .reference.layout import lay_out
-from .resources import PACKAGE, TEMPLATES, support_version
+from .resources import fingerprint, support_version
 from .task_functions import Outputs
 
 
@@ -59,12 +57,11 @@ def plan(files: list[FileDescriptorProto], options: Options) -> list[Task]:
     index = build_index(files, extern_types(options.externs))
     files = [file for file in files if file.name in index.units]
     externs = [extern.name for extern in options.externs]
-    fingerprint = _fingerprint()
 
     def task(weight: int, function: partial[Outputs], inputs: object = None) -> Task:
         """`inputs` replaces the arguments in the key, if their `repr` is partial."""
-        call = repr((function.func.__name__, inputs or function.args)).encode()
-        return Task(hashlib.sha256(fingerprint + call).hexdigest(), weight, function)
+        call = repr((fingerprint(), function.func.__name__, inputs or function.args))
+        return Task(hashlib.sha256(call.encode()).hexdigest(), weight, function)
 
     @cache
     def digest(data: bytes) -> bytes:
@@ -117,7 +114,7 @@ def key_of(files: list[FileDescriptorProto], options: Options) -> str:
     """A digest of all that a plan depends on."""
     externs = [(extern.name, [*extern.files]) for extern in options.externs]
     asked = options.docs, options.only, options.config_tools, externs
-    digest = hashlib.sha256(_fingerprint() + repr(asked).encode())
+    digest = hashlib.sha256(repr((fingerprint(), asked)).encode())
     for file in chain(files, *(extern.files.values() for extern in options.externs)):
         digest.update(hashlib.sha256(file.SerializeToString()).digest())
     return digest.hexdigest()
@@ -129,13 +126,3 @@ def generate(files: FileDescriptorSet, options: Options) -> dict[str, str]:
     for task in plan(list(files.file), options):
         outputs |= task.run()
     return dict(sorted(outputs.items()))
-
-
-@cache
-def _fingerprint() -> bytes:
-    """Changes when the generator, its templates or black's version does."""
-    black = find_spec("_black_version")
-    paths = [*PACKAGE.rglob("*.py"), *TEMPLATES.rglob("*")]
-    paths += [Path(black.origin)] if black and black.origin else []
-    digests = [hashlib.sha256(p.read_bytes()).digest() for p in paths if p.is_file()]
-    return hashlib.sha256(b"".join(sorted(digests))).digest()

@@ -5,6 +5,7 @@ import os
 import stat
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from io import FileIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -70,8 +71,8 @@ class Folder:
         if name not in self._digests:
             self._digests[name] = None
             if not self.obstacle(name):
-                with suppress(FileNotFoundError), open(self._prefix + name, "rb") as f:
-                    self._digests[name] = manifest.digest(f.read(), name)
+                with suppress(FileNotFoundError), FileIO(self._prefix + name) as file:
+                    self._digests[name] = manifest.digest(file.readall(), name)
         return self._digests[name]
 
     def cached_results(self, tasks: "list[Task]") -> dict[str, dict[str, str]]:

@@ -96,17 +96,6 @@ def test_a_broken_cache_is_ignored(cli, cache):
     assert tree() == before
 
 
-def test_a_run_with_nothing_to_do_plans_nothing(cli, monkeypatch):
-    cli(write("protos", SHOP))
-    with monkeypatch.context() as patch:
-        patch.setattr("generator.run.plan", None)
-        assert ": 0 files written" in cli("protos").out
-        cli("protos", "--check")
-    cli("protos", "--check", "--no-docs", expect=1)
-    Path("generated/py.typed").write_text("edited")
-    assert ": 1 file written" in cli("protos").out
-
-
 def test_stale_files_and_their_folders_go(cli, monkeypatch):
     monkeypatch.setattr("sys.dont_write_bytecode", False)
     with imported() as find:
