@@ -6,7 +6,7 @@ so this reads only the few forms that are common in all three.
 
 import functools
 import re
-import textwrap
+from os.path import commonprefix
 from typing import NamedTuple
 
 from . import envoy
@@ -80,7 +80,7 @@ def _split(lines: list[str], level: int, in_note: bool) -> list[Block]:
             blocks += _directive(directive, lines[start + 1 : i], level + 1, in_note)
         elif indent > 1 and indent != hanging:
             i = _indented_end(lines, i, 2)
-            body = _dedent(lines[start:i])
+            body = dedent(lines[start:i])
             if level < _MAX_DEPTH and _PROSE.search("\n".join(body)):
                 blocks += _split([body[0].lstrip(), *body[1:]], level + 1, in_note)
             else:
@@ -106,7 +106,7 @@ def _directive(
         if not (option := _OPTION.match(line)):
             break
         options[option[1]] = option[2] or ""
-    body = _dedent(body[len(options) :])
+    body = dedent(body[len(options) :])
     if not name:  # `.. _label:` only defines a target for `:ref:`.
         return _split(body, level, in_note)
     if "code" in name:
@@ -119,8 +119,11 @@ def _directive(
     return [label, *_split([argument, *body], level, True)]
 
 
-def _dedent(lines: list[str]) -> list[str]:
-    return textwrap.dedent("\n".join(lines)).split("\n")
+def dedent(lines: list[str]) -> list[str]:
+    """Like `textwrap.dedent`, but much faster. No line may end in a space."""
+    shared = commonprefix([*filter(None, lines)])
+    margin = len(shared) - len(shared.lstrip(" \t"))
+    return [line[margin:] for line in lines] if margin else lines
 
 
 def _indent(line: str) -> int:
@@ -149,7 +152,7 @@ def _paragraph_end(lines: list[str], start: int, fences: dict[int, int]) -> int:
 
 
 def _code(lines: list[str]) -> list[Block]:
-    text = textwrap.dedent("\n".join(lines)).strip("\n")
+    text = "\n".join(dedent(lines)).strip("\n")
     return [Block("code", text)] if text else []
 
 

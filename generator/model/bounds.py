@@ -16,7 +16,8 @@ class Bounds(NamedTuple):
     lte: Number | None = None
 
     def stated(self) -> dict[str, Number]:
-        return {name: n for name, n in self._asdict().items() if n is not None}
+        pairs = zip(self._fields, self, strict=True)
+        return {name: n for name, n in pairs if n is not None}
 
     @property
     def is_outside(self) -> bool:

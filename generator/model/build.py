@@ -1,7 +1,6 @@
 """Builds the model of one `.proto` file from its descriptor."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from google.protobuf import descriptor_pb2 as pb
 
@@ -151,7 +150,7 @@ class _DeclarationBuilder:
             getters, on_builder = methods.field_methods(
                 field, i, names, validated=self.context.syntax == "proto3"
             )
-            fields.append(replace(field, getters=getters, builder_methods=on_builder))
+            fields.append(field._replace(getters=getters, builder_methods=on_builder))
         return fields
 
     def _oneofs(

@@ -1,8 +1,8 @@
 """Extracts the comments of declarations from a file's source info."""
 
-import textwrap
-
 from google.protobuf import descriptor_pb2 as pb
+
+from ..markup.blocks import dedent
 
 Path = tuple[int, ...]
 
@@ -33,7 +33,7 @@ def _tidy(comment: str | bytes) -> str:
     if len(lines) == 1:
         return lines[0].strip()
     # protoc unindents a block comment's later lines, but not its first.
-    return textwrap.dedent("\n".join(lines)).strip()
+    return "\n".join(dedent(lines)).strip()
 
 
 def paragraphs(*parts: str) -> str:

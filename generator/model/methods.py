@@ -1,6 +1,7 @@
 """The methods of a message and its builder: `accessors.py`, filled in."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from ..markup.plain import plain
 from . import symbols as s
@@ -65,27 +66,37 @@ def _accessors(
     warning: str = "",
 ) -> Iterator[tuple[Accessor, Method]]:
     types = {"self": s.SELF, "bool": s.BOOL, "index": s.INT_LIKE, **types}
-    quoted = f"`{names['get', source]}`"
-    # The other mutators take the declaration from the first, at import.
-    rows = accessors_of(kind)
-    declaring = "get", next(role for role, row in rows.items() if not row.reads)
-    for role, row in rows.items():
+    quoted, declared = f"`{names['get', source]}`", f"`{declaration}`"
+    for role, row, arguments, shows_declaration in _rows(kind):
         name, wanted = names[role, source], row.pattern.format(source)
+        takes = [(parameter, types[key]) for parameter, key in row.takes]
         yield row, Method(
             name,
-            positional(*[Parameter(name, types[key]) for name, key in row.takes]),
+            positional(takes) if takes else (THIS,),
             types[row.gives],
             row.summary.format(quoted),
             doc if row.shows_comment else "",
-            f"`{declaration}`" if role in declaring or name != wanted else "",
+            declared if shows_declaration or name != wanted else "",
             row.body,
             row.function,
-            ", ".join([str(number), *[name for name, _ in row.takes]]),
+            f"{number}{arguments}",
             source,
-            is_property=row.is_property,
-            deprecation=warning,
-            wanted="" if name == wanted else wanted,
+            row.is_property,
+            warning,
+            "" if name == wanted else wanted,
         )
+
+
+@cache
+def _rows(kind: Kind) -> list[tuple[str, Accessor, str, bool]]:
+    """Each role and row, its arguments as text, and whether it has the declaration."""
+    rows = accessors_of(kind)
+    # The other mutators take the declaration from the first, at import.
+    declaring = "get", next(role for role, row in rows.items() if not row.reads)
+    return [
+        (role, row, "".join(f", {name}" for name, _ in row.takes), role in declaring)
+        for role, row in rows.items()
+    ]
 
 
 def _field_types(field: Field) -> dict[str, Annotation]:
@@ -183,7 +194,7 @@ def own_methods(full_name: str, fields: list[Field]) -> Methods:
             for f in fields
         ]
 
-    other = positional(Parameter("other", either))
+    other = positional([("other", either)])
     return (
         Method("__init__", keywords(""), s.NONE, "Takes each field as a keyword."),
         Method(

@@ -6,6 +6,7 @@ Comments and declarations are users' text, not yet escaped for any output.
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from .accessors import Kind
 from .index import TypeRef
@@ -14,8 +15,7 @@ from .signatures import Method
 from .symbols import Annotation
 
 
-@dataclass(frozen=True, slots=True)
-class Value:
+class Value(NamedTuple):
     """The type of a single value."""
 
     label: str  # As written in the `.proto` file.
@@ -28,8 +28,7 @@ class Value:
         return self.ref is not None and not self.ref.is_enum
 
 
-@dataclass(frozen=True, slots=True)
-class Field:
+class Field(NamedTuple):
     """A field or an extension."""
 
     name: str

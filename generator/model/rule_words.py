@@ -112,6 +112,8 @@ def enum_names(file: pb.FileDescriptorProto) -> dict[str, dict[int, str]]:
 
 
 def _phrases(rules: Rules, enum: Mapping[int, str]) -> Iterator[str]:
+    if rules == Rules(rules.kind):  # Most fields have none.
+        return
     if rules.required:
         yield "required"
     checks = list(_checks(rules, enum))

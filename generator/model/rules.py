@@ -5,7 +5,7 @@ serves both. They differ only in how rules are required or skipped.
 """
 
 from collections.abc import Container, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from google.protobuf import descriptor_pb2 as pb
@@ -32,8 +32,7 @@ _WELL_KNOWN = {
 _LENGTHS = {"repeated": "items", "map": "pairs"}
 
 
-@dataclass(frozen=True)
-class Rules:
+class Rules(NamedTuple):
     """What a field, or each of its items, keys or values, must be."""
 
     kind: str
@@ -49,7 +48,7 @@ class Rules:
     utf8_length: Bounds = Bounds()
     allowed: tuple[Constant, ...] = ()
     refused: tuple[Constant, ...] = ()
-    others: Mapping[str, Constant] = field(default_factory=dict)
+    others: Mapping[str, Constant] = {}
     """The rest by name, such as `pattern`, `email` or `unique`."""
     expressions: tuple[OptionValues, ...] = ()
     """CEL rules, each with an `expression` and perhaps a `message`."""
@@ -142,12 +141,12 @@ def _field(
     def part(proto: _Field, name: str) -> Rules:
         rules = _rules(_kind(proto), inner.get(name, {}), False)
         skips = rules.skips_inside or whole.skips_inside
-        return replace(rules, required=False, skips_inside=skips)
+        return rules._replace(required=False, skips_inside=skips)
 
     if entry is None:
-        return replace(whole, values=part(proto, "items"))
+        return whole._replace(values=part(proto, "items"))
     key, value = entry.field
-    return replace(whole, keys=part(key, "keys"), values=part(value, "values"))
+    return whole._replace(keys=part(key, "keys"), values=part(value, "values"))
 
 
 def _kind(proto: _Field) -> str:

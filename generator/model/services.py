@@ -132,16 +132,16 @@ def _servicer_method(rpc: Rpc, is_async: bool) -> Method:
     stream = s.ASYNC_ITERATOR if is_async else s.ITERATOR
     takes = s.generated(rpc.request.full_name)
     gives = s.generated(rpc.response.full_name)
-    request = Parameter("request", takes)
+    request = "request", takes
     if rpc.streams_requests:
-        request = Parameter("requests", stream.of(takes))
+        request = "requests", stream.of(takes)
     context, body = _grpc("grpc.ServicerContext"), "abort"
     if is_async:
         context = _grpc("grpc.aio.ServicerContext").of(takes, gives)
         body = "abort_yield" if rpc.streams_responses else "abort_await"
     return Method(
         rpc.name,
-        positional(request, Parameter("context", context)),
+        positional([request, ("context", context)]),
         stream.of(gives) if rpc.streams_responses else gives,
         "",
         body=body,

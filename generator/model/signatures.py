@@ -1,7 +1,6 @@
 """Method signatures as data, which the module, the stub and the reference share."""
 
-import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from .symbols import Annotation
@@ -21,12 +20,15 @@ class Parameter(NamedTuple):
         quote: Callable[[str], str] = str,
     ) -> str:
         """`annotation_text` writes the annotation, and `quote` escapes the rest."""
-        annotation = f": {annotation_text(self.annotation)}" if self.annotation else ""
-        default = f" = {quote(self.default)}" if self.default else ""
-        return quote(self.name) + annotation + default
+        name, annotation, _, default = self
+        text = quote(name)
+        if annotation:
+            text = f"{text}: {annotation_text(annotation)}"
+        return f"{text} = {quote(default)}" if default else text
 
 
 THIS, CLS = Parameter("self"), Parameter("cls")
+_POSITIONAL_THIS = Parameter("self", kind="positional")
 _SLASH, _STAR = Parameter("/"), Parameter("*")
 
 
@@ -46,14 +48,10 @@ def with_marks(parameters: Sequence[Parameter]) -> list[Parameter]:
     return marked
 
 
-@functools.lru_cache(maxsize=256)
-def positional(*parameters: Parameter) -> tuple[Parameter, ...]:
-    """`self` and then `parameters`, none of which may be given by name."""
-    if not parameters:
-        return (THIS,)
-    return tuple(
-        Parameter(p.name, p.annotation, "positional") for p in (THIS, *parameters)
-    )
+def positional(parameters: Iterable[tuple[str, Annotation]]) -> tuple[Parameter, ...]:
+    """`self` and then these names and types, none of which may be given by name."""
+    others = [Parameter(name, type_, "positional") for name, type_ in parameters]
+    return _POSITIONAL_THIS, *others
 
 
 class Guard(NamedTuple):
@@ -76,13 +74,13 @@ class Method(NamedTuple):
     function: str = ""  # The function of the support code that the body calls.
     arguments: str = ""  # The arguments of that call, after `self`.
     proto_name: str = ""
-    guard: Guard | None = None
-    slot: int = 0  # The field's index, under which a message caches its value.
     is_property: bool = False
-    is_classmethod: bool = False
-    is_async: bool = False
     deprecation: str = ""
     wanted: str = ""  # The name that it would have had, if it was renamed.
+    guard: Guard | None = None
+    slot: int = 0  # The field's index, under which a message caches its value.
+    is_classmethod: bool = False
+    is_async: bool = False
 
     @property
     def is_coroutine(self) -> bool:

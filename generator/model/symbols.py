@@ -45,11 +45,11 @@ class Spelled(dict[Annotation, str]):
 
     def __missing__(self, annotation: Annotation) -> str:
         module, name, arguments = annotation
-        if annotation.is_union:
-            text = " | ".join([self[member] for member in arguments])
+        if name == "|":
+            text = " | ".join(map(self.__getitem__, arguments))
         elif arguments:
             head = self[annotation.head]
-            text = f"{head}[{', '.join([self[part] for part in arguments])}]"
+            text = f"{head}[{', '.join(map(self.__getitem__, arguments))}]"
         elif module == _NESTED_BUILDER:
             text = f"{self[generated(name)]}.Builder"
         else:

@@ -27,8 +27,9 @@ class Transaction:
         self._root = folder.root
         self._staging = folder.root / folder.kind.staging
         self._manifest = folder.root / folder.kind.manifest
-        self._staged: dict[str, Path] = {}
-        self._moves: list[tuple[Path, Path]] = []
+        # These paths are strings, as making a `Path` takes longer than a rename.
+        self._staged: dict[str, str] = {}
+        self._moves: list[tuple[str, str]] = []
 
     def __enter__(self) -> Self:
         if self._staging.exists():
@@ -48,11 +49,12 @@ class Transaction:
     def stage(self, name: str, data: bytes) -> None:
         if not self._staged:
             self._staging.mkdir(exist_ok=True)
-        self._staged[name] = self._staging / f"new-{len(self._staged)}"
-        self._staged[name].write_bytes(data)
+        path = self._staged[name] = f"{self._staging}{os.sep}new-{len(self._staged)}"
+        with open(path, "wb") as stream:
+            stream.write(data)
         # The user may have restricted a file that holds secrets.
         if self._folder.digest(name):
-            copy_permissions(self._root / name, self._staged[name])
+            copy_permissions(self._root / name, Path(path))
 
     def commit(self, new: manifest.Manifest, remove: Iterable[str]) -> None:
         """Swaps in the staged files, removes others, and writes the manifest."""
@@ -67,12 +69,12 @@ class Transaction:
         try:
             folders = set()
             for name in remove:
-                self._set_aside(self._root / name)
+                self._set_aside(os.path.join(self._root, name))
             for name, path in sorted(self._staged.items()):
-                target = self._root / name
+                target = os.path.join(self._root, name)
                 self._set_aside(target)
                 if (folder := posixpath.dirname(name)) not in folders:
-                    target.parent.mkdir(parents=True, exist_ok=True)
+                    os.makedirs(os.path.dirname(target), exist_ok=True)
                     folders.add(folder)
                 self._move(path, target)
             self._drop_empty_folders(self._folder.ours.keys() - new.files.keys())
@@ -93,11 +95,11 @@ class Transaction:
             os.fsync(stream.fileno())
         return path
 
-    def _set_aside(self, path: Path) -> None:
+    def _set_aside(self, path: str) -> None:
         if os.path.lexists(path):
-            self._move(path, self._staging / f"old-{len(self._moves)}")
+            self._move(path, f"{self._staging}{os.sep}old-{len(self._moves)}")
 
-    def _move(self, source: Path, target: Path) -> None:
+    def _move(self, source: str, target: str) -> None:
         # Record the move first, since Ctrl-C may come between the two lines.
         self._moves.append((source, target))
         os.replace(source, target)
@@ -106,7 +108,7 @@ class Transaction:
         while self._moves:
             source, target = self._moves[-1]
             if os.path.lexists(target):
-                source.parent.mkdir(parents=True, exist_ok=True)
+                os.makedirs(os.path.dirname(source), exist_ok=True)
                 os.replace(target, source)
             self._moves.pop()
         self._drop_empty_folders(self._staged)

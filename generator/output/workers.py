@@ -1,5 +1,6 @@
 """Runs tasks, on several cores when there is enough to do."""
 
+import gc
 import os
 import signal
 import threading
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 
 # A weight of 1 is about a byte of schema. Less work does not repay a worker's start.
 _WEIGHT_PER_WORKER = 100_000
+# Light tasks are sent together, or workers would often wait for their next one.
+_WEIGHT_PER_BATCH = 20_000
 # Each takes about 100 MB, and more would only wait for the one process that writes.
 _MAX_WORKERS = 8
 # Above this, workers are spawned, since a fork would copy much of this process.
@@ -58,12 +61,17 @@ def _in_workers(tasks: "list[Task]", count: int) -> "Results":
     spawn = multiprocessing.get_context("spawn")
     process = spawn.Process if is_large else multiprocessing.Process
     queue = sorted(tasks, key=lambda task: task.weight)
-    running: dict[Connection, Task] = {}
+    running: dict[Connection, list[Task]] = {}
     workers = []
 
     def assign(pipe: "Connection") -> None:
-        running[pipe] = queue.pop()  # The heaviest goes first.
-        pipe.send(running[pipe])
+        batch, weight = list["Task"](), 0
+        while queue and weight < _WEIGHT_PER_BATCH:
+            batch.append(queue.pop())  # The heaviest goes first.
+            weight += batch[-1].weight
+        if batch:
+            running[pipe] = batch
+            pipe.send(batch)
 
     pipes = []
     try:
@@ -80,12 +88,11 @@ def _in_workers(tasks: "list[Task]", count: int) -> "Results":
         while running:
             ready = wait(list(running))
             for pipe in [pipe for pipe in running if pipe in ready]:
-                task, result = running.pop(pipe), pipe.recv()
-                if isinstance(result, Exception):
-                    raise result
-                if queue:
-                    assign(pipe)
-                yield task, result
+                batch, results = running.pop(pipe), pipe.recv()
+                if isinstance(results, Exception):
+                    raise results
+                assign(pipe)
+                yield from zip(batch, results, strict=True)
     except (EOFError, OSError):
         raise InputError(
             "a worker process ended abruptly; the system may be out of memory"
@@ -114,16 +121,19 @@ def _work(pipe: "Connection") -> None:
     for number in STOP_SIGNALS:  # The parent handles these.
         signal.signal(number, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    # A task's many small objects live until its end, so they are collected only then.
+    gc.set_threshold(1_000_000)
     try:
         while True:
             pipe.send(_attempt(pipe.recv()))
+            gc.collect(1)
     except (EOFError, OSError):
         return
 
 
-def _attempt(task: "Task") -> dict[str, str] | Exception:
+def _attempt(tasks: "list[Task]") -> list[dict[str, str]] | Exception:
     try:
-        return task.run()
+        return [task.run() for task in tasks]
     except InputError as error:
         return error
     except Exception:  # As text, because not every exception can be pickled.

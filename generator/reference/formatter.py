@@ -76,13 +76,13 @@ class PageFormatter:
         self, methods: Iterable[Method], explain: bool = True
     ) -> list[tuple[str, str]]:
         """Each method's signature and, as HTML too, what it does and why it was renamed."""
-        return [
-            (
-                self.signature(m),
-                sentence_html(m.summary * explain, rename_note(m.name, m.wanted)),
-            )
-            for m in methods
-        ]
+        rows = []
+        for method in methods:
+            note = method.wanted and rename_note(method.name, method.wanted)
+            summary = method.summary if explain else ""
+            purpose = (summary or note) and sentence_html(summary, note)
+            rows.append((self.signature(method), purpose))
+        return rows
 
     def _type_link(self, text: str, ref: TypeRef | None) -> str:
         url = ref and self.url(ref.full_name)

@@ -10,9 +10,18 @@ from .literals import block, docstring, method_docstring, string
 from .signatures import Signatures
 
 
+class _Environment(jinja2.Environment):
+    """Jinja without two slow features: global names, and `a.b` standing for `a["b"]`."""
+
+    getattr = staticmethod(getattr)  # type: ignore[assignment]
+
+    def make_globals(self, d: object) -> dict[str, object]:
+        return {}
+
+
 @functools.cache
 def environment() -> jinja2.Environment:
-    env = jinja2.Environment(
+    env = _Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

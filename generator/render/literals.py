@@ -2,8 +2,8 @@
 
 import functools
 import re
-import textwrap
 
+from ..markup.blocks import dedent
 from ..model.comments import paragraphs, rename_note
 from ..model.signatures import Method
 
@@ -29,8 +29,8 @@ def string(text: str) -> str:
 @functools.lru_cache(maxsize=256)  # A field's writers differ only in their first line.
 def _later_lines(text: str) -> str:
     # black removes the indentation that the lines share.
-    lines = textwrap.dedent(text).split("\n")
-    return "".join([LINE_BREAK + _escape(line.rstrip()) for line in lines])
+    lines = dedent([line.rstrip() for line in text.split("\n")])
+    return LINE_BREAK + LINE_BREAK.join(map(_escape, lines))
 
 
 def docstring(text: str) -> str:
@@ -51,5 +51,7 @@ def method_docstring(method: Method, stub: bool) -> str:
     """Writes a full docstring for a stub, which editors read, or else a short one."""
     if stub and not (method.details or method.wanted):
         return f'"""{method.summary}"""'
-    parts = (method.summary, method.details) if stub else (method.brief,)
-    return docstring(paragraphs(*parts, rename_note(method.name, method.wanted)))
+    text = paragraphs(method.summary, method.details) if stub else method.brief
+    if method.wanted:
+        text = paragraphs(text, rename_note(method.name, method.wanted))
+    return docstring(text)

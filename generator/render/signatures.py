@@ -8,7 +8,7 @@ from .literals import LINE_BREAK
 
 
 class Signatures:
-    """Writes `def` lines and type aliases. `pad` is the statement's indentation."""
+    """Writes `def` lines, aliases and variables. `pad` is the statement's indentation."""
 
     def __init__(self, code: Imports) -> None:
         self._code = code
@@ -29,8 +29,8 @@ class Signatures:
         if not tail or len(head) > width:
             return LINE_BREAK.join(black_lines(f"{line}\n{INDENT}pass", width)[:-1])
         lines = [flat]
-        marked = with_marks(parameters)
-        if len(flat) > inner or len(marked) == 1:
+        if len(flat) > inner or "," not in flat:  # A lone `self` gets a comma too.
+            marked = with_marks(parameters)
             lines = [line for p in marked for line in self._parameter(p, inner)]
         return LINE_BREAK.join([head, *indented(lines), *tail])
 
@@ -42,6 +42,13 @@ class Signatures:
             if lines := self._union(f"{head}(", value, ")", width):
                 return LINE_BREAK.join(lines)
         return line
+
+    def variable(self, name: str, annotation: Annotation, pad: str) -> str:
+        line, width = f"{name}: {self._code[annotation]}", WIDTH - len(pad)
+        lines = len(line) > width and self._subscript(
+            f"{name}: ", annotation, "", width
+        )
+        return LINE_BREAK.join(lines or [line])
 
     def _parameter(self, parameter: Parameter, width: int) -> list[str]:
         text, annotation = parameter.text(self._text_of), parameter.annotation
@@ -62,7 +69,8 @@ class Signatures:
             return [line]
         if not annotation.arguments and "." in line:
             return [") -> (", INDENT + self._code[annotation], "):"]
-        return self._union(") -> (", annotation, "):", width)
+        lines = self._union(") -> (", annotation, "):", width)
+        return lines or self._subscript(") -> ", annotation, ":", width)
 
     def _union(
         self, before: str, annotation: Annotation, after: str, width: int
@@ -75,7 +83,7 @@ class Signatures:
             lines = []
             for member in annotation.arguments:
                 bar = "| " if lines else ""
-                if len(line := bar + self._code[member]) <= inner:
+                if len(line := bar + self._code[member]) <= inner or _is_name(member):
                     lines.append(line)
                 elif broken := self._subscript(bar, member, "", inner):
                     lines += broken
@@ -86,14 +94,26 @@ class Signatures:
     def _subscript(
         self, before: str, annotation: Annotation, after: str, width: int
     ) -> list[str] | None:
-        """The lines of `X[a, b]` broken at its brackets, if each argument fits on one."""
+        """The lines of `X[a, b]` broken at its brackets, if its arguments are simple."""
         if annotation.is_union or not annotation.arguments:
             return None
         head, inner = f"{before}{self._code[annotation.head]}[", width - len(INDENT)
         arguments = [self._code[argument] for argument in annotation.arguments]
         lines = [", ".join(arguments)]
         if len(lines[0]) > inner:
-            lines = [f"{argument}," for argument in arguments]
-            if len(lines) == 1 or max(map(len, lines)) > inner:
+            if len(arguments) == 1:
                 return None
+            lines = []
+            for argument, text in zip(annotation.arguments, arguments, strict=True):
+                if len(text) < inner or _is_name(argument):
+                    lines.append(f"{text},")
+                elif not argument.name:  # The one parameter of a `Callable`.
+                    lines += ["[", INDENT + text[1:-1], "],"]
+                else:
+                    return None
         return [head, *indented(lines), f"]{after}"] if len(head) <= width else None
+
+
+def _is_name(annotation: Annotation) -> bool:
+    """Whether it is a name, perhaps dotted, which black never breaks."""
+    return not annotation.arguments

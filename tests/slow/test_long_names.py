@@ -13,7 +13,9 @@ message {name} {{
   repeated Inner list = 4;
   map<string, {name}> map = 5;
   Inner.Kind {field}{field} = 6;
+  oneof choice {{ Inner chosen = 7; }}
 }}
+extend google.protobuf.FieldOptions {{ repeated {name}.Inner {field}_{size} = 50{size}; }}
 service Service{size} {{
   rpc Call{name}({name}) returns ({name}.Inner);
   rpc Flow(stream {name}.Inner) returns (stream {name});
@@ -22,7 +24,8 @@ service Service{size} {{
 
 
 def test_black_changes_nothing(tmp_path):
-    text = 'syntax = "proto3";\npackage long;\n' + "".join(
+    text = 'syntax = "proto3"; package long; import "google/protobuf/descriptor.proto";'
+    text += "".join(
         _SCHEMA.format(size=size, name="A".ljust(size, "a"), field="f" * (size // 2))
         for size in range(30, 100, 3)
     )
