@@ -9,6 +9,7 @@ from pathlib import Path
 
 from . import (
     bulk,
+    copies,
     edits,
     files,
     fleet,
@@ -29,6 +30,7 @@ from .workspace import Workspace, pinned_versions
 
 SECTIONS: dict[str, Callable[[Workspace], Iterator[Table]]] = {
     "runtime": runtime.measure,
+    "copies": copies.measure,
     "jobs": jobs.measure,
     "large": large.measure,
     "bulk": bulk.measure,

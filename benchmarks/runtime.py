@@ -29,7 +29,7 @@ for volume in {}.volumes:
 """
 
 
-def _official_class(workspace: Workspace) -> Any:
+def official_class(workspace: Workspace) -> Any:
     """`Job` in this process, to make the inputs and to read the outputs."""
     out = BUILD / "job.binpb"
     out.parent.mkdir(parents=True, exist_ok=True)
@@ -103,11 +103,18 @@ def _cases(official: Any) -> list[Case]:
             "construct with five scalars", 2.2, f"result = {_CONSTRUCT}", built, small
         ),
         case("five setters and `build()`", 2.2, "{setters}", built, small),
+        case(
+            "the same, and serialize",
+            1.8,
+            "{setters}; out = {result_bytes}",
+            "out",
+            small,
+        ),
     ]
 
 
 def measure(workspace: Workspace) -> Iterator[Table]:
-    cases = _cases(_official_class(workspace))
+    cases = _cases(official_class(workspace))
     rounds = workspace.rounds(150)
     yield ratio_table(
         "Run time",
@@ -115,7 +122,7 @@ def measure(workspace: Workspace) -> Iterator[Table]:
         "samples of a few milliseconds, from three processes for each library, with the "
         "garbage collector on. Here and below, a sample under 20 ms follows an untimed "
         "one, which warms the CPU's caches. A walk reads two fields of each element. In "
-        "the last row `_pb2` uses its constructor, and the other peers, which have no "
+        "the last two rows `_pb2` uses its constructor, and the other peers, which have no "
         "builders, assign five attributes.",
         [(case.label, case.limit) for case in cases],
         time_in_three_processes(workspace, JOB, cases, rounds),

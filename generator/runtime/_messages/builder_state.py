@@ -178,7 +178,6 @@ def child_of(builder: "Builder", access: "Access", key: Any) -> "Builder":
 class FieldEditor:
     """The values of one field of a builder, and the sub-builders of its messages."""
 
-    __slots__ = ("access", "changed", "children", "is_edited", "items", "link", "view")
     items: Any
     """The values, as a `Patch` stores them. Those of changed sub-builders are stale."""
     children: Any
@@ -186,6 +185,8 @@ class FieldEditor:
 
     def __init__(self, owner: "Builder", access: "Access") -> None:
         self.access, self.children = access, None
+        self.is_shifted = False
+        """Whether elements have moved, so that a sub-builder's `__key__` may be wrong."""
         self.link = Parent(owner, access.field)
         self.load(owner.__pb__)
 
@@ -214,7 +215,10 @@ class FieldEditor:
         return self.read() if self.access.field.message else tuple(self.items)
 
     def _update(self) -> None:
-        self._renumber()
+        if self.is_shifted:
+            for index, child in self.attached():
+                child.__key__ = index
+            self.is_shifted = False
         for child in self.changed:
             self.items[child.__key__] = child.__built__ or snapshot(child)
         self.changed.clear()
@@ -248,14 +252,9 @@ class FieldEditor:
     def child(self, key: Any) -> "Builder":
         raise NotImplementedError
 
-    def _renumber(self) -> None:
-        """Corrects the `__key__` of each changed sub-builder."""
-
 
 class ListEditor(FieldEditor):
     """Edits a repeated field, or a singular message as a list of one."""
-
-    __slots__ = ()
 
     def attached(self) -> list[tuple[Any, "Builder"]]:
         return [(i, child) for i, child in enumerate(self.children or ()) if child]
@@ -266,13 +265,17 @@ class ListEditor(FieldEditor):
             self.children = [None] * len(self.items)
         return self.children[key] or self._attach(key)
 
-    def _renumber(self) -> None:
-        children, count = self.children, len(self.children)
-        for child in self.changed:
-            if child.__key__ >= count or children[child.__key__] is not child:
-                for index, each in self.attached():  # Elements have shifted.
-                    each.__key__ = index
-                return
+    def append_child(self) -> "Builder":
+        """Like any new builder, it writes scalars into an official message of its own."""
+        if self.children is None:
+            self._require_room()
+            self.children = [None] * len(self.items)
+        child: Builder = self.access.codec.kind.builder()
+        child.__parent__, child.__key__ = self.link, len(self.items)
+        self.items.append(self.access.default)
+        self.children.append(child)
+        self.changed.add(child)
+        return child
 
     def put(self, index: int, value: object) -> None:
         self.splice(index, index + 1, [value])
@@ -286,6 +289,7 @@ class ListEditor(FieldEditor):
             for child in self.children[start:stop]:
                 self._detach(child)
             self.children[start:stop] = [None] * len(values)
+            self.is_shifted = True
 
     def append(self, value: object) -> None:
         self.items.append(value)
@@ -303,12 +307,11 @@ class ListEditor(FieldEditor):
             for child in compress(self.children, [not each for each in wanted]):
                 self._detach(child)
             self.children = list(compress(self.children, wanted))
+            self.is_shifted = True
 
 
 class MapEditor(FieldEditor):
     """Edits a map."""
-
-    __slots__ = ()
 
     def attached(self) -> list[tuple[Any, "Builder"]]:
         return list((self.children or {}).items())

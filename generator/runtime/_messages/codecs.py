@@ -38,6 +38,8 @@ class MessageCodec(Codec):
         self.cls = self.exact = message_class(target)
         self.kind = self.cls.__type__
         self.conversion = conversion_to(target)
+        self.shortcuts: dict[type, Conversion] = {}
+        """The conversion again, for each class that has been found to need it."""
         self.is_any = target.full_name == ANY
         self.is_entry = bool(field.key)  # The runtime takes no `dict` for its value.
         self.is_bounded = not has_no_depth_limit(target)
@@ -56,6 +58,8 @@ class MessageCodec(Codec):
 
     def accept_argument(self, value: object) -> Values | RawMessage:
         """What the official constructor takes for it."""
+        if convert := self.shortcuts.get(type(value)):
+            return convert(value)
         if type(value) is self.kind.builder:
             value = snapshot(value)
         elif type(value) is not self.cls:
@@ -81,7 +85,10 @@ class MessageCodec(Codec):
             )
         if self.conversion is None:
             raise mismatch(f"{self.cls.__qualname__} or its builder", value)
-        return self.conversion(value)
+        converted = self.conversion(value)
+        if not self.is_entry:
+            self.shortcuts[type(value)] = self.conversion
+        return converted
 
     def wrap(self, stored: object) -> Message:
         message = object.__new__(self.cls)
@@ -163,16 +170,17 @@ def _duration(value: object) -> Values:
 
 
 def _any(value: object) -> Values:
-    if isinstance(value, Builder):
-        value = snapshot(value)
     if isinstance(value, Message):
         kind, raw = value.__type__, raw_of(value)
+        url = kind.type_url
         if kind.can_be_incomplete:
             kind.require_complete(raw)
+    elif isinstance(value, Builder):
+        return _any(snapshot(value))
     else:
         raw = foreign_message(value)
-    data = raw.SerializePartialToString(deterministic=True)
-    return {"type_url": TYPE_PREFIX + type(raw).DESCRIPTOR.full_name, "value": data}
+        url = TYPE_PREFIX + type(raw).DESCRIPTOR.full_name
+    return {"type_url": url, "value": raw.SerializePartialToString(deterministic=True)}
 
 
 def full_name_of(cls: object) -> str | None:

@@ -181,25 +181,7 @@ class Message:
 
     def __replace__(self, /, **changes: object) -> Self:
         """A copy in which each named field is replaced whole."""
-        kind = self.__type__
-        if not changes:  # It shares no memory with `self`.
-            return wrap_complete(type(self), raw_of(self).__deepcopy__(None))
-        if len(changes) > 1:
-            kind.require_one_of_each_oneof(changes)
-        patch, cache = patch_over(data_of(self)), EMPTY_CACHE
-        if self.__cache__ is not cache:
-            cache = [*self.__cache__[:-1], None]
-        for keyword, value in changes.items():
-            access = kind.by_keyword[keyword]
-            assign(patch, access.field, access.check(value))
-            if cache is not EMPTY_CACHE:
-                for slot in access.slots:
-                    cache[slot] = None
-        if kind.can_be_incomplete:
-            kind.require_complete(patch)
-        message = _new(kind.cls)
-        message.__pb__, message.__cache__ = patch, cache  # type: ignore[assignment]
-        return message  # type: ignore[return-value]
+        return replaced(self, changes)
 
     def __hash__(self) -> int:
         cache = cached_extras(self)
@@ -245,42 +227,40 @@ class Message:
             kind = cls.__type__
             if not fields:
                 return _new(kind.unfinished)
-            keywords, draft, chosen = kind.keywords, kind.draft, 0
+            keywords, draft, members = kind.keywords, kind.draft, 0
             # Most of the time of a config goes here, so common values skip the full check.
             for keyword in fields:  # noqa: PLC0206  (`items` is slower for so few.)
                 value = fields[keyword]
                 try:
-                    exact, inner, inner_draft, bit, access = keywords[keyword]
+                    exact, inner, is_member, access = keywords[keyword]
                 except KeyError:
-                    exact, inner, inner_draft, bit, access = kind.keyword(keyword)
-                if bit and value is not None:
-                    if chosen & bit:
-                        kind.require_one_of_each_oneof(fields)
-                    chosen |= bit
+                    exact, inner, is_member, access = kind.keyword(keyword)
+                members += is_member
                 if type(value) is not exact:
                     pass
-                elif inner is None:
-                    if exact is str:
-                        if value.isascii():
-                            continue
-                    elif exact is not int or 0 <= value < 1_000_000_000:
+                elif exact is str:
+                    if value.isascii():
                         continue
-                elif exact is list:
+                elif inner is None:
+                    if exact is not int or 0 <= value < 1_000_000_000:
+                        continue
+                elif exact is not list:
+                    if type(data := value.__pb__) is inner:
+                        fields[keyword] = data.__dict__
+                        continue
+                else:
                     shared = fields[keyword] = []
                     for item in value:
-                        if type(item) is not inner:
-                            break
-                        if type(data := item.__pb__) is not inner_draft:
+                        if type(data := getattr(item, "__pb__", None)) is not inner:
                             break
                         shared.append(data.__dict__)
                     else:
                         continue
-                elif type(data := value.__pb__) is inner_draft:
-                    fields[keyword] = data.__dict__
-                    continue
                 value = fields[keyword] = access.check_argument(value)
                 if value is None or type(value) is Packed or keyword != access.name:
                     draft = None
+            if members > 1:
+                kind.require_one_of_each_oneof(fields)
             self = _new(cls)
             self.__cache__ = EMPTY_CACHE
             if draft is not None:
@@ -306,6 +286,28 @@ class Message:
             if type(other) is not type(self):
                 return NotImplemented
             return raw_of(self) == raw_of(other)
+
+
+def replaced(original: M, changes: dict[str, object]) -> M:
+    kind = original.__type__
+    if not changes:  # It shares no memory with `original`.
+        return wrap_complete(type(original), raw_of(original).__deepcopy__(None))
+    if len(changes) > 1:
+        kind.require_one_of_each_oneof(changes)
+    patch, cache = patch_over(data_of(original)), EMPTY_CACHE
+    if original.__cache__ is not cache:
+        cache = [*original.__cache__[:-1], None]
+    for keyword, value in changes.items():
+        access = kind.by_keyword[keyword]
+        assign(patch, access.field, access.check(value))
+        if cache is not EMPTY_CACHE:
+            for slot in access.slots:
+                cache[slot] = None
+    if kind.can_be_incomplete:
+        kind.require_complete(patch)
+    message = _new(kind.cls)
+    message.__pb__, message.__cache__ = patch, cache  # type: ignore[assignment]
+    return message  # type: ignore[return-value]
 
 
 def wrap(cls: type[M], raw: RawMessage) -> M:

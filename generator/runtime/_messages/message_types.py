@@ -24,9 +24,9 @@ from .storage import (
     official,
 )
 
-Keyword = tuple[type | None, type | None, type | None, int, Access]
+Keyword = tuple[type | None, type | None, int, Access]
 """What the constructor needs of a field: the class of values that can skip the full check,
-the class of its messages, the class of their drafts, a bit for its oneof, and its access."""
+the class of its messages' drafts, 1 if it shares a oneof with others, and its access."""
 
 
 class MessageType:
@@ -79,11 +79,13 @@ class MessageType:
         Python then calls `__init__`, or pickle `__setstate__`, and either turns the
         object into a real message. So no finished message can be filled again.
         """
+        required = members_of(self.descriptor).required
+        empty: Any = self.prepared().draft or self.raw
 
         def finish(message: Message) -> None:
-            if members_of(self.descriptor).required:
+            if required:
                 self.require_keywords({})
-            message.__pb__ = cast(Dynamic, (self.prepared().draft or self.raw)())
+            message.__pb__ = empty()
             message.__cache__, message.__class__ = EMPTY_CACHE, self.cls
 
         body = {"__slots__": (), "__init__": finish}
@@ -110,14 +112,14 @@ class MessageType:
         access = self.by_keyword[keyword]
         field, codec = access.field, access.codec
         exact = codec.exact if field.shape == "single" else None
-        inner, draft = None, None
+        draft = None
         if isinstance(codec, MessageCodec):
-            inner, draft = codec.cls, codec.draft
-            exact = list if field.shape == "list" else exact
+            draft = codec.draft
+            exact = draft and (list if field.shape == "list" else exact)
         if field.deprecated or keyword != field.name:
             exact = None
-        bit = 1 << field.oneof.index if field.oneof else 0
-        return self.keywords.setdefault(keyword, (exact, inner, draft, bit, access))
+        is_member = int(len(access.slots) > 1)
+        return self.keywords.setdefault(keyword, (exact, draft, is_member, access))
 
     def require_one_of_each_oneof(self, values: Mapping[str, object]) -> None:
         chosen: dict[str, str] = {}

@@ -228,9 +228,7 @@ def sub_builder(b: Builder, number: int, where: object = _WHOLE) -> Any:
         return child_of(b, access, _position(b, access, where))
     if access.field.shape == "single":
         return child_of(b, access, 0)
-    editor = editing(b, access)
-    editor.append(access.default)
-    return editor.child(len(editor.items) - 1)
+    return editing(b, access).append_child()
 
 
 def sub_builders(b: Builder, number: int) -> Any:

@@ -276,26 +276,29 @@ def _apply_list(
 ) -> None:
     elements, olds = field.get(target), field.get(source)[:]
     old_indices = {id(old): index for index, old in enumerate(olds)}
-    following = 0  # The first old element that is neither kept nor removed yet.
-    for position, message in enumerate(new):
+    done = following = 0  # The first old element that is neither kept nor removed yet.
+    for message in new:
+        if following == len(olds):
+            break
         data: Any = message.__pb__
         origin = data.__source__ if type(data) is Patch else data
         index = old_indices.get(id(origin), -1)
         if index >= following:
             if index > following:
-                del elements[position : position + index - following]
+                del elements[done : done + index - following]
             following = index + 1
             if type(data) is Patch:
-                pending.append((elements[position], data))
-        elif following == len(olds):
-            if type(added := elements.add()) is type(data):
-                added.CopyFrom(data)
-            else:
-                _place(added, None, message, pending)
+                pending.append((elements[done], data))
         else:
-            writes.insert(target, field, position, {})
-            _place(elements[position], None, message, pending)
-    del elements[len(new) :]
+            writes.insert(target, field, done, {})
+            _place(elements[done], None, message, pending)
+        done += 1
+    del elements[done:]
+    for message in new[done:]:
+        if type(added := elements.add()) is type(message.__pb__):
+            added.CopyFrom(message.__pb__)
+        else:
+            _place(added, None, message, pending)
 
 
 def _apply_map(
