@@ -11,6 +11,7 @@ from . import (
     bulk,
     check_speed,
     commands,
+    copies,
     edits,
     files,
     fleet,
@@ -31,6 +32,7 @@ from .workspace import Workspace, pinned_versions
 
 SECTIONS: dict[str, Callable[[Workspace], Iterator[Table]]] = {
     "runtime": runtime.measure,
+    "copies": copies.measure,
     "jobs": jobs.measure,
     "large": large.measure,
     "bulk": bulk.measure,

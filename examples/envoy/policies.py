@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from generated.envoy.config.bootstrap.v3 import Admin
 from generated.envoy.config.route.v3 import RouteAction
+
 from generated.protobuilders import Violation, policy
 
 

@@ -99,7 +99,7 @@ MESSAGES: dict[str, list[str]] = {
 
 EXTENDERS: dict[str, list[str]] = {}
 
-SUPPORT = "0.3.0+554865a8f234"
+SUPPORT = "0.3.0+9fb54d8569e2"
 
 CONFIG_TOOLS = True
 

@@ -36,6 +36,7 @@ from generated.envoy.extensions.filters.network.http_connection_manager.v3 impor
     HttpFilter,
 )
 from generated.google.protobuf import Any, Duration
+
 from generated.protobuilders import Violation, find_all, policy
 
 Violations = Iterator[Violation]
