@@ -78,6 +78,7 @@ def _load(
     except InputError as error:
         lines = [str(error)]
     for flag, key in ((" -I", "include"), (" --exclude", "exclude")):
-        if flag in lines[0] and key in settings.from_project:
-            lines.append(f"A flag replaces `{key}` in pyproject.toml, so add it there.")
+        if flag in lines[0] and key in settings.from_project and settings.file:
+            name = settings.file.name
+            lines.append(f"A flag replaces `{key}` in {name}, so add it there.")
     raise InputError("\n".join(lines))

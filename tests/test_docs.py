@@ -36,13 +36,14 @@ def test_examples_run(project):
 
 def test_the_readme_shows_what_check_says(project):
     (code,) = blocks(ROOT / "README.md", "python")
-    command, *expected = blocks(ROOT / "README.md", "console")[0].splitlines()
+    command, *expected = blocks(ROOT / "README.md", "console")[1].splitlines()
     write_files(project, {"session.py": code})
     result = run(
         sys.executable, "-m", "generator.config", *command.split()[2:], cwd=project
     )
     assert (result.stderr + result.stdout).splitlines() == expected
     mended = code.replace("foldng", "folding").replace("threads=True", "threads=1")
+    mended = mended.replace("grwth", "growth")
     succeed(sys.executable, "-c", mended, cwd=project)
 
 

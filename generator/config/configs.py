@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from .problems import Problem
 from .python_configs import tracebacks
 from .runtime import Place, runtime_of
 
@@ -59,3 +60,22 @@ class Config:
             return [Place(self.file)]
         calls = self.script.calls(self.message, path) if path is not None else []
         return calls or [tracebacks.assignment(self.file, self.variable)]
+
+
+class Finding(NamedTuple):
+    """Something wrong with a config, before its place in the file has been looked up."""
+
+    config: Config
+    path: FieldPath | None
+    message: str
+    rule: str = ""
+    severity: Literal["error", "warning"] = "error"
+
+    def at(self, place: Place) -> Problem:
+        return Problem(
+            place, self.message, str(self.path or ""), self.rule, self.severity
+        )
+
+    @property
+    def text(self) -> str:
+        return self.at(Place("")).summary

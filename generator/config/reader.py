@@ -19,6 +19,7 @@ from .python_configs.script import Script
 from .python_configs.typecheck import TypeCheckResult, typecheck
 from .report import Report, decoding, user_errors
 from .runtime import Format, Header, Keys, header_of, runtime_of
+from .servers import server_for
 from .table import Entry
 
 if TYPE_CHECKING:
@@ -173,9 +174,13 @@ class Reader:
         """The configs that can be read. After them, it raises for those that cannot."""
         problems: list[Problem] = []
         for cls, source, at in self.parts(file, format, problems, like):
+            server = server_for(cls, any_type=True)
             try:
                 with decoding(runtime := runtime_of(cls), file):
-                    data = runtime.read(cls, source, at, skipped=self.skipped)
+                    removed = server.removed if server else None
+                    data = runtime.read(
+                        cls, source, at, skipped=self.skipped, removed=removed
+                    )
             except ConfigError as error:
                 problems += error.problems
             else:
@@ -214,6 +219,8 @@ class Reader:
             except ConfigError as error:
                 problems += error.problems
             for at, cls in classes.items():
+                if (server := server_for(cls)) and server.is_lenient:
+                    runtime_of(cls).read_leniently(server.top_level)
                 yield cls, runtime_of(cls).own(source), at
 
     def patch(self, file: str, cls: type[Message]) -> Config:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from types import FunctionType
-from typing import TYPE_CHECKING, Final, Literal, NamedTuple
+from typing import TYPE_CHECKING
 
 from ..errors import FatalError, InputError
-from .configs import Config
+from . import server_findings
+from .configs import Config, Finding
 from .problems import ConfigError, Problem
 from .python_configs import tracebacks
 from .reader import Reader
@@ -18,32 +18,10 @@ from .runtime import SUPPORT, Place, imported_packages, runtime_in
 from .servers import check_names, server_for
 
 if TYPE_CHECKING:
-    from .runtime import Checker, FieldPath, Policy
-    from .servers.checks import Server
+    from .runtime import Checker, Policy
 
 _MOST_NAMES = 3
-_ERROR: Final = "error"
-_WARNING: Final = "warning"
 UNKNOWN_FIELDS, DEPRECATED = "unknown_fields", "deprecated"
-
-
-class Finding(NamedTuple):
-    """Something wrong with a config, before its place in the file has been looked up."""
-
-    config: Config
-    path: FieldPath | None
-    message: str
-    rule: str = ""
-    severity: Literal["error", "warning"] = "error"
-
-    def at(self, place: Place) -> Problem:
-        return Problem(
-            place, self.message, str(self.path or ""), self.rule, self.severity
-        )
-
-    @property
-    def text(self) -> str:
-        return self.at(Place("")).summary
 
 
 class ConfigValidator:
@@ -108,29 +86,25 @@ class ConfigValidator:
         """Reports what a data file's real reader refuses, or reads in another way."""
         if not (data := config.data):
             return
-        server = server_for(config.message)
-        spellings = server and config.runtime.spellings(data)
-        is_replaced = server and spellings and server.replaces_warnings
-        problems = [
-            Problem(
-                Place(config.file, *note.place), note.cause, str(note.path), "", kind
+        server, warnings = server_for(type(config.message)), data.warnings
+        problems: list[Problem] = []
+        if server and (spellings := config.runtime.spellings(data)):
+            problems += server_findings.of_spellings(
+                server, config, spellings, self._allow
             )
-            for kind, notes in (
-                (_ERROR, data.strict_errors),
-                (_WARNING, () if is_replaced else data.warnings),
+            warnings = [] if server.is_lenient else warnings
+        for note in (*data.strict_errors, *warnings):
+            problem = Problem(
+                Place(config.file, *note.place), note.cause, str(note.path)
             )
-            for note in notes
-        ]
-        if server and spellings:
-            for rule, fault in server.spelling_faults(spellings, self._allow):
-                finding = Finding(
-                    config, fault.path, fault.message, rule, fault.severity
-                )
-                problems.append(finding.at(Place(config.file, *fault.position or ())))
+            is_error = note in data.strict_errors
+            problems.append(
+                problem if is_error else problem._replace(severity="warning")
+            )
         # Each alias of a YAML anchor has the same mistake at the same place.
         once = {(each.place, each.message): each for each in reversed(problems)}
         for _, problem in sorted(once.items()):
-            severity = problem.severity if self._enforces else _WARNING
+            severity = problem.severity if self._enforces else "warning"
             self._report.add(problem._replace(severity=severity))
 
     def findings(self, config: Config) -> list[Finding]:
@@ -144,34 +118,17 @@ class ConfigValidator:
         if not self._enforces:
             return findings
         findings += self.deprecations(config)
-        server = server_for(config.message)
-        return self._with_server(server, config, findings) if server else findings
+        if not (server := server_for(type(config.message))):
+            return findings
+        own, inner = server_findings.of_values(
+            server, config, self._allow, self._against_schema
+        )
+        return server_findings.merged(
+            findings + inner, own, {p.name for p in self._policies}
+        )
 
-    def _with_server(
-        self, server: Server, config: Config, findings: list[Finding]
-    ) -> list[Finding]:
-        """Adds the server's own findings, so that no problem is told twice."""
-        runtime, allow = config.runtime, self._allow
-        message, structs = runtime.open_structs(config.message)
-        opened = replace(config, message=message, data=None)
-        faults = server.faults(runtime.part_of(message), allow)
-        own = [
-            Finding(config, structs.original_path(path), text, rule, severity)
-            for rule, (path, text, severity, _) in faults
-        ]
-        if message is not config.message:
-            # Python reports no deprecation of a `Struct`'s keys, so it has no script.
-            inner = self.deprecations(replace(opened, script=None))
-            findings += [
-                each._replace(config=config, path=structs.original_path(each.path))
-                for each in (*self._violations(opened), *inner)
-                if each.path and structs.is_inside(each.path)
-            ]
-        own += [
-            Finding(config, path, text, rule)
-            for rule, (path, text, *_) in server.struct_faults(structs, allow)
-        ]
-        return _merged(findings, own, {policy.name for policy in self._policies})
+    def _against_schema(self, config: Config) -> list[Finding]:
+        return [*self._violations(config), *self.deprecations(config)]
 
     def compare(
         self, old: Config, new: Config, has_shifted: bool
@@ -224,7 +181,7 @@ class ConfigValidator:
 
     def _checker(self, config: Config) -> Checker:
         runtime, package = config.runtime, config.runtime.package
-        server = server_for(config.message)
+        server = server_for(type(config.message))
         key = package, bool(server and server.whole_patterns)
         if key not in self._checkers:
             policies = runtime.policies_in(self._policies)
@@ -266,26 +223,6 @@ class ConfigValidator:
             notes += [f"{problem.place}: note: in {_some(names)}"] if names else []
             severity = problem.severity if self._enforces else "warning"
             self._report.add(problem._replace(notes=notes, severity=severity))
-
-
-def _merged(
-    others: list[Finding], servers: list[Finding], policies: set[str]
-) -> list[Finding]:
-    """Drops a policy's copy of a server's finding, and a server's echo of the schema's."""
-    messages: dict[object, list[str]] = {}
-    for each in servers:
-        messages.setdefault((each.rule, each.path), []).append(each.message)
-    others = [
-        each
-        for each in others
-        if each.rule not in policies
-        or not any(
-            message.startswith(each.message)
-            for message in messages.get((each.rule, each.path), ())
-        )
-    ]
-    broken = {f.path for f in others if f.severity == _ERROR and f.rule not in policies}
-    return others + [each for each in servers if each.path not in broken]
 
 
 def _unpaired(

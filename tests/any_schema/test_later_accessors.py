@@ -3,7 +3,7 @@
 import pytest
 
 from generator import pipeline
-from generator.model import accessors, scopes
+from generator.model import accessors, methods, scopes
 from generator.model.accessors import Accessor, Kind
 from tests.official import compile_schema
 from tests.support import write_files
@@ -27,6 +27,11 @@ def files(tmp_path):
     return compile_schema(write_files(tmp_path, {"m.proto": SCHEMA}))
 
 
+def _forget_rows():
+    accessors.accessors_of.cache_clear()
+    methods._rows.cache_clear()
+
+
 @pytest.fixture
 def add_row(monkeypatch):
     def add(pattern, tier):
@@ -34,10 +39,10 @@ def add_row(monkeypatch):
             Kind.SCALAR_LIST, pattern, "first", "The first of {}.", tier=tier
         )
         monkeypatch.setattr(accessors, "ACCESSORS", (*accessors.ACCESSORS, row))
-        accessors.accessors_of.cache_clear()
+        _forget_rows()
 
     yield add
-    accessors.accessors_of.cache_clear()
+    _forget_rows()
 
 
 def names(files):

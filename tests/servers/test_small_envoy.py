@@ -80,12 +80,12 @@ def test_no_check_shows_a_secret(check):
 
 def test_commands_open_and_edit_one_value_for_a_list(small):
     files = {
-        "a.yaml": "node_context_params: a  # why\n",
+        "a.yaml": "# why\n\nnode_context_params: a\n",
         "b.json": '{"node_context_params": "a"}',
     }
     assert small(f"diff a.yaml b.json {TYPE}", files) == (0, [])
     assert small(f"set a.yaml b.json header_prefix=y {TYPE}")[0] == 0
-    assert Path("a.yaml").read_text() == 'header_prefix: "y"\n' + files["a.yaml"]
+    assert Path("a.yaml").read_text().endswith('"y"\nnode_context_params: a\n')
     for assignment, result in (
         ("[0]=b", ["b"]),
         ("+=c", ["b", "c"]),

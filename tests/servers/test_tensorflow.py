@@ -68,6 +68,6 @@ def test_the_manual_lists_every_check(config):
     from generator.config.servers import check_names
 
     rows = re.findall(
-        r"(?m)^\| \w* *\| (`.*?) \|", (ROOT / "docs/servers.md").read_text()
+        r"(?m)^\| \w+ \| (`.*?) \|", (ROOT / "docs/servers.md").read_text()
     )
     assert sorted(re.findall(r"`(\w+)`", "".join(rows))) == sorted(check_names())

@@ -9,6 +9,7 @@ import pytest
 
 from tests.cli.helpers import MANIFEST, SHOP, proto3
 from tests.cli.repositories import WORKING
+from tests.slow import envoy_server
 from tests.support import ROOT, SCHEMAS, read_tree, run, succeed, write_files
 
 TOOLS = [
@@ -62,16 +63,29 @@ def repository(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def installed(tmp_path_factory, repository):
-    """From a wheel, which is built from the source distribution."""
+def wheel(tmp_path_factory, repository):
+    """It is built from the source distribution."""
     folder = tmp_path_factory.mktemp("wheel")
     succeed(sys.executable, "-m", "build", "--no-isolation", "-o", folder, repository)
-    return Environment(folder / "env", *folder.glob("*.whl"), *TOOLS)
+    return next(folder.glob("*.whl"))
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory, wheel):
+    return Environment(tmp_path_factory.mktemp("installed"), wheel, *TOOLS)
 
 
 @pytest.fixture(scope="module")
 def from_git(tmp_path_factory, repository):
     return Environment(tmp_path_factory.mktemp("git"), f"git+{repository.as_uri()}")
+
+
+@pytest.fixture(scope="module")
+def with_envoy(tmp_path_factory, wheel):
+    folder = tmp_path_factory.mktemp("xds")
+    environment = Environment(folder, wheel, "xds-protos==1.85.0")
+    environment.variables["XDG_CACHE_HOME"] = str(folder / "cache")
+    return environment
 
 
 @pytest.fixture(scope="module")
@@ -343,6 +357,23 @@ def test_buf_with_several_inputs_gives_a_warning(installed, tmp_path):
 def blocks(page):
     text = (ROOT / "docs" / page).read_text()
     return re.findall(r"^```(\w+)\n(.*?)^```", text, re.M | re.S)
+
+
+def test_the_readme_checks_a_file_in_an_empty_folder(with_envoy, tmp_path):
+    (_, config), (_, session), *_ = blocks("../README.md")
+    _, command, *shown = session.splitlines()
+    write_files(tmp_path, {"envoy.yaml": config})
+    result = with_envoy.run("sh", "-c", command.removeprefix("$ "), cwd=tmp_path)
+    assert (result.stderr + result.stdout).splitlines() == shown
+    assert result.returncode == 1 and os.listdir(tmp_path) == ["envoy.yaml"]
+
+
+def test_the_envoy_example_runs_as_its_readme_says(with_envoy, tmp_path):
+    shutil.copytree(ROOT / "examples/envoy", tmp_path, dirs_exist_ok=True)
+    ((_, command),) = blocks("../examples/README.md")
+    with_envoy.succeed("sh", "-c", command, cwd=tmp_path)
+    configs = [*(tmp_path / "out").rglob("*.yaml")]
+    assert configs and all(envoy_server.validate(path).accepted for path in configs)
 
 
 @pytest.mark.parametrize("page", ["command-line.md", "protoc-and-buf.md"])

@@ -273,8 +273,8 @@ class Planner:
             self.replace(location.entry, data)
         elif field.key:
             self.map(location, field, old, new)
-        elif isinstance(location.node, MappingNode) and len(field.get(new)) > 1:
-            # YAML has a mapping for a list of one. Rewriting it would lose comments.
+        elif isinstance(location.node, MappingNode | Scalar) and field.get(new)[1:]:
+            # One value stands for a list of one. Rewriting it would lose comments.
             comments, entry = self.formatter.comments, location.entry
             if comments.between(location.node.start, comments.end_of(entry)):
                 cause = "write this list of one with - or in [ ] first"

@@ -272,9 +272,10 @@ class ListEditor(FieldEditor):
         if self.children is None:
             self._require_room()
             self.children = [None] * len(self.items)
-        child: Builder = self.access.codec.kind.builder()
+        empty: Any = self.access.default
+        child: Builder = empty.__type__.builder()
         child.__parent__, child.__key__ = self.link, len(self.items)
-        self.items.append(self.access.default)
+        self.items.append(empty)
         self.children.append(child)
         self.changed.add(child)
         return child

@@ -182,7 +182,25 @@ class Message:
 
     def __replace__(self, /, **changes: object) -> Self:
         """A copy in which each named field is replaced whole."""
-        return replaced(self, changes)
+        kind = self.__type__
+        if not changes:  # It shares no memory with `self`.
+            return wrap_complete(type(self), raw_of(self).__deepcopy__(None))
+        if len(changes) > 1:
+            kind.require_one_of_each_oneof(changes)
+        patch, cache = patch_over(data_of(self)), EMPTY_CACHE
+        if self.__cache__ is not cache:
+            cache = [*self.__cache__[:-1], None]
+        for keyword, value in changes.items():
+            access = kind.by_keyword[keyword]
+            assign(patch, access.field, access.check(value))
+            if cache is not EMPTY_CACHE:
+                for slot in access.slots:
+                    cache[slot] = None
+        if kind.can_be_incomplete:
+            kind.require_complete(patch)
+        message = _new(kind.cls)
+        message.__pb__, message.__cache__ = patch, cache  # type: ignore[assignment]
+        return message  # type: ignore[return-value]
 
     def __hash__(self) -> int:
         cache = cached_extras(self)
@@ -287,28 +305,6 @@ class Message:
             if type(other) is not type(self):
                 return NotImplemented
             return raw_of(self) == raw_of(other)
-
-
-def replaced(original: M, changes: dict[str, object]) -> M:
-    kind = original.__type__
-    if not changes:  # It shares no memory with `original`.
-        return wrap_complete(type(original), raw_of(original).__deepcopy__(None))
-    if len(changes) > 1:
-        kind.require_one_of_each_oneof(changes)
-    patch, cache = patch_over(data_of(original)), EMPTY_CACHE
-    if original.__cache__ is not cache:
-        cache = [*original.__cache__[:-1], None]
-    for keyword, value in changes.items():
-        access = kind.by_keyword[keyword]
-        assign(patch, access.field, access.check(value))
-        if cache is not EMPTY_CACHE:
-            for slot in access.slots:
-                cache[slot] = None
-    if kind.can_be_incomplete:
-        kind.require_complete(patch)
-    message = _new(kind.cls)
-    message.__pb__, message.__cache__ = patch, cache  # type: ignore[assignment]
-    return message  # type: ignore[return-value]
 
 
 def wrap(cls: type[M], raw: RawMessage) -> M:

@@ -99,7 +99,7 @@ MESSAGES: dict[str, list[str]] = {
 
 EXTENDERS: dict[str, list[str]] = {}
 
-SUPPORT = "0.3.0+9fb54d8569e2"
+SUPPORT = "0.3.0+c0dbe03ea6d4"
 
 CONFIG_TOOLS = True
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...output.report import count
-from ..configs import Config
+from ..configs import Config, Finding
 from ..data_files import upgraded_files
 from ..data_files.editing import locking, replace_files, require_editable
 from ..data_files.formats import PYTHON
@@ -17,7 +17,8 @@ from ..reader import Reader
 from ..report import decoding
 from ..runtime import Header, Keys, Place, runtime_of
 from ..selection import select
-from ..validator import ConfigValidator, Finding, without_secrets
+from ..servers import server_for
+from ..validator import ConfigValidator, without_secrets
 
 if TYPE_CHECKING:
     from ..runtime import FileMessage, Message, Migration, Runtime, Source, Upgrader
@@ -157,9 +158,8 @@ class _Upgrade:
             *map(upgrader.migration_of, self._validator.migrations)
         ]
         fields: set[str] = set()
-        from ..servers.envoy.migrations import MIGRATIONS
-
-        for message, names, function in MIGRATIONS:
+        server = server_for(type(config.message), any_type=True)
+        for message, names, function in server.migrations if server else ():
             if function.__name__ not in self._allow:
                 steps.append(upgrader.data_migration(message, names, function))
                 fields.update(f"{message}.{name}" for name in names)

@@ -28,19 +28,17 @@ def _server_in(module: str) -> Server:
     return server
 
 
-def server_for(message: Message) -> Server | None:
-    name = type(message).DESCRIPTOR.full_name
+def server_for(cls: type[Message], *, any_type: bool = False) -> Server | None:
+    """The server whose top-level type this is; with `any_type`, whose API has it."""
+    name = cls.DESCRIPTOR.full_name
     module = name.partition(".")[0]
     server = _server_in(module) if module in _modules() else None
-    return server if server and server.top_level == name else None
-
-
-def all_servers() -> list[Server]:
-    return [*map(_server_in, _modules())]
+    return server if server and (any_type or server.top_level == name) else None
 
 
 def check_names() -> list[str]:
-    """The names of all servers' checks, as a run need not meet the one that is meant."""
+    """What `allow` may name. A run need not meet the server that is meant."""
     from .checks import TYPED_STRUCTS
 
-    return [TYPED_STRUCTS, *(name for each in all_servers() for name in each.names)]
+    servers = map(_server_in, _modules())
+    return [TYPED_STRUCTS, *(name for server in servers for name in server.names)]

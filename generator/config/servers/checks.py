@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Hashable, Iterable, Iterator
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 if TYPE_CHECKING:
     from ..runtime import Fault, OpenedStructs, Part, Spellings
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 Faults: TypeAlias = "Iterator[Fault]"
 Check: TypeAlias = "Callable[[Part], Faults]"
 SpellingCheck: TypeAlias = "Callable[[Spellings], Faults]"
+Migration: TypeAlias = Callable[[dict[str, Any]], None]
 _Named: TypeAlias = "Iterator[tuple[str, Fault]]"
 
 TYPED_STRUCTS = "typed_structs_fit_their_type"
@@ -26,11 +27,18 @@ class Server:
     """The full names of fields whose messages the program does not look at."""
     whole_patterns: bool = False
     """Whether a `pattern` of protoc-gen-validate must match a whole string, as in C++."""
-    replaces_warnings: bool = False
-    """Whether its spelling checks take the place of the general warnings."""
+    is_lenient: bool = False
+    """Whether it reads files with protobuf's C++ parser, which takes more spellings than
+    the standard. Its spelling checks then take the place of the general warnings."""
+    removed: Mapping[str, str] = field(default_factory=dict)
+    """What became of fields that the schema no longer has, by their full names."""
     checks: dict[str, list[tuple[str, Check]]] = field(default_factory=dict)
     """By the full name of a message or a field, each with the name that `allow` takes."""
     spelling_checks: list[SpellingCheck] = field(default_factory=list)
+    migrations: list[tuple[str, tuple[str, ...], Migration]] = field(
+        default_factory=list
+    )
+    """A message's full name, the deprecated fields that call for a function, and that function."""
 
     def check(self, *targets: str, name: str = "") -> Callable[[Check], Check]:
         """Runs a function on each message of these types, or value of these fields."""
@@ -49,10 +57,21 @@ class Server:
         self.spelling_checks.append(check)
         return check
 
+    def migration(self, message: str, *fields: str) -> Callable[[Migration], Migration]:
+        """`upgrade` runs the function on the JSON data of each message of this type that
+        sets one of these deprecated fields, or on every one if there are none."""
+
+        def register(function: Migration) -> Migration:
+            self.migrations.append((message, fields, function))
+            return function
+
+        return register
+
     @property
     def names(self) -> list[str]:
         names = {name for checks in self.checks.values() for name, _ in checks}
         names.update(check.__name__ for check in self.spelling_checks)
+        names.update(function.__name__ for *_, function in self.migrations)
         return sorted(names)
 
     def faults(self, config: Part, allow: Container[str]) -> _Named:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from .._errors import REDACTED
 from .._files import decode
 from .._files.decode import error_messages
+from .._files.decode.json_yaml_decoder import LENIENT_TYPES
 from .._files.encode import encode, losses
 from .._files.error_lines import InvalidFile, Note
 from .._files.formats import Format, Syntax
@@ -293,6 +294,10 @@ class Runtime:
     # Servers
 
     whole_patterns = WHOLE_PATTERNS
+
+    def read_leniently(self, top_level: str) -> None:
+        """From now on, files of this type may have what protobuf's C++ parser takes."""
+        LENIENT_TYPES.add(top_level)
 
     def part_of(self, message: Message) -> Part:
         return Part(raw_of(message))

@@ -3,16 +3,12 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from .._files.decode.json_yaml_decoder import LENIENT_TYPES
 from .._files.decode.locations import DecodedFile, Location
 from .._files.syntax.document import Merge, Scalar, entries_of, resolved
 from .._reflect.fields import Field, Type, members_of
 from .._reflect.path import Path
 from .._reflect.well_known import FREE_FORM, WRAPPERS
 from .parts import Fault
-
-# Every command must open these, also one that loads no server's module.
-LENIENT_TYPES.add("envoy.config.bootstrap.v3.Bootstrap")
 
 Kind = Literal["string", "bytes", "bool", "enum", "float", "integer", "message", "free"]
 _KINDS: dict[Type, Kind] = {

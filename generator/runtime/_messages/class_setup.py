@@ -13,7 +13,7 @@ from .._protobuf.types import EnumDescriptor, MessageDescriptor
 from .._reflect.fields import members_of
 from .._reflect.registry import registry_for
 from .field_access import access_of
-from .message import Message, replaced
+from .message import Message
 from .message_types import MessageType
 from .storage import declare_attributes
 
@@ -178,7 +178,7 @@ class _ReplaceSignature:
 def _replace_method(kind: MessageType) -> object:
     def replace(self, /, **changes):  # type: ignore[no-untyped-def]
         """A copy in which each named field is replaced whole."""
-        return replaced(self, changes)
+        return self.__replace__(**changes)
 
     replace.__qualname__ = f"{kind.cls.__qualname__}.replace"
     vars(replace)["__wrapped__"] = _ReplaceSignature(kind)

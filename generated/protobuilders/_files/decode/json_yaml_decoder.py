@@ -173,11 +173,8 @@ class JsonYamlDecoder(Decoder):
             for index, item in enumerate(node.entries):
                 inner = self.child(location, At(index), field, item)
                 self.store(raw, field, inner, depth)
-        elif (
-            self.is_lenient
-            or self.is_yaml
-            and field.message
-            and isinstance(node, Mapping)
+        elif self.is_lenient or (
+            self.is_yaml and field.message and isinstance(node, Mapping)
         ):
             self.report(entry.start, location, _ONE_FOR_A_LIST, "warning")
             self.store(raw, field, self.child(location, At(0), field, entry), depth)

@@ -6,6 +6,7 @@ from . import (
     deprecations,
     extensions,
     listeners,
+    migrations,
     references,
     settings,
     spelling,
@@ -15,7 +16,7 @@ from . import (
 )
 from .server import SERVER
 
-# Importing a module registers its checks.
+# Importing a module registers its checks or migrations.
 __all__ = [
     "SERVER",
     "addresses",
@@ -23,6 +24,7 @@ __all__ = [
     "deprecations",
     "extensions",
     "listeners",
+    "migrations",
     "references",
     "settings",
     "spelling",

@@ -8,22 +8,17 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-Data = dict[str, Any]
-_Function = Callable[[Data], None]
+from ..checks import Migration
+from .server import SERVER
 
-MIGRATIONS: list[tuple[str, tuple[str, ...], _Function]] = []
-"""A message's full name, the deprecated fields that call for a function, and that function."""
+Data = dict[str, Any]
 
 _URL = "type.googleapis.com/envoy.extensions."
 _MANAGER = "extensions.filters.network.http_connection_manager.v3"
 
 
-def _migration(message: str, *fields: str) -> Callable[[_Function], _Function]:
-    def register(function: _Function) -> _Function:
-        MIGRATIONS.append((f"envoy.{message}", fields, function))
-        return function
-
-    return register
+def _migration(message: str, *fields: str) -> Callable[[Migration], Migration]:
+    return SERVER.migration(f"envoy.{message}", *fields)
 
 
 def _put(data: Data, key: str, value: object, old: str) -> None:
@@ -277,34 +272,3 @@ def ext_authz_allowed_headers(filter: Data) -> None:
     if "allowed_headers" in request:
         old = "authorization_request.allowed_headers"
         _put(filter, "allowed_headers", request.pop("allowed_headers"), old)
-
-
-_TYPED = "typed_config with an @type replaces it"
-REMOVED = {
-    f"envoy.{name}": advice
-    for name, advice in {
-        "config.accesslog.v3.AccessLog.config": _TYPED,
-        "config.bootstrap.v3.Bootstrap.runtime": "layered_runtime replaces it",
-        "config.cluster.v3.Cluster.hosts": "load_assignment replaces it",
-        "config.cluster.v3.Cluster.tls_context": "transport_socket replaces it",
-        "config.core.v3.HealthCheck.HttpHealthCheck.use_http2": "codec_client_type replaces it",
-        "config.core.v3.TransportSocket.config": _TYPED,
-        "config.listener.v3.Filter.config": _TYPED,
-        "config.listener.v3.FilterChain.tls_context": "transport_socket replaces it",
-        "config.listener.v3.ListenerFilter.config": _TYPED,
-        "config.metrics.v3.StatsSink.config": _TYPED,
-        "config.route.v3.CorsPolicy.allow_origin": "allow_origin_string_match replaces it",
-        "config.route.v3.CorsPolicy.enabled": "filter_enabled replaces it",
-        "config.route.v3.HeaderMatcher.regex_match": "string_match.safe_regex replaces it",
-        "config.route.v3.Route.per_filter_config": f"{_PER_FILTER} replaces it",
-        "config.route.v3.RouteAction.request_mirror_policy": "request_mirror_policies replaces it",
-        "config.route.v3.RouteMatch.regex": "safe_regex replaces it",
-        "config.route.v3.VirtualHost.per_filter_config": f"{_PER_FILTER} replaces it",
-        "config.trace.v3.Tracing.Http.config": _TYPED,
-        "type.matcher.v3.StringMatcher.regex": "safe_regex replaces it",
-        f"{_MANAGER}.HttpConnectionManager.idle_timeout": "common_http_protocol_options has it now",
-        f"{_MANAGER}.HttpConnectionManager.Tracing.operation_name": "the listener's traffic_direction replaces it",
-        f"{_MANAGER}.HttpFilter.config": _TYPED,
-    }.items()
-}
-"""What became of the removed fields that old configs have most often."""

@@ -1,6 +1,7 @@
 """The `Server` with which Envoy's checks register, and the names that they share."""
 
 from ..checks import Server
+from .removed_fields import REMOVED
 
 CONFIG, EXTENSIONS = "envoy.config.", "envoy.extensions."
 BOOTSTRAP = f"{CONFIG}bootstrap.v3.Bootstrap"
@@ -16,6 +17,7 @@ SERVER = Server(
     BOOTSTRAP,
     skipped={f"{CORE}Metadata.typed_filter_metadata"},
     whole_patterns=True,
-    replaces_warnings=True,
+    is_lenient=True,
+    removed=REMOVED,
 )
 check = SERVER.check

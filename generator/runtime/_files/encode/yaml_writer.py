@@ -30,17 +30,13 @@ def _style(text: str) -> str | None:
 
 
 class _Dumper(yaml.SafeDumper):  # type: ignore[misc, unused-ignore]
-    # yaml-cpp misreads `\N`, so that character gets the usual `\x85`.
-    ESCAPE_REPLACEMENTS = {
-        char: name
-        for char, name in yaml.SafeDumper.ESCAPE_REPLACEMENTS.items()
-        if name != "N"
-    }
-
     def ignore_aliases(self, data: object) -> bool:
         return True
 
 
+# yaml-cpp misreads `\N`, so that character gets the usual `\x85`.
+_ESCAPES = {c: name for c, name in _Dumper.ESCAPE_REPLACEMENTS.items() if name != "N"}
+setattr(_Dumper, "ESCAPE_REPLACEMENTS", _ESCAPES)  # noqa: B010  (It is typed as final.)
 _Dumper.add_representer(
     str, lambda self, text: self.represent_scalar(f"{CORE_TAG}str", text, _style(text))
 )
