@@ -76,13 +76,14 @@ def call():
     server.stop(None)
 
 
-def test_what_grpcio_refuses_fails(small, call):
+def test_what_grpcio_refuses_fails(small, call, capfd):
     files, expected = {}, {}
     for number, (rule, *pair) in enumerate(CASES):
         good, bad = (c if isinstance(c, str) else json.dumps(c) for c in pair)
         assert (call(good), call(bad)) == ("OK", "INVALID_ARGUMENT"), bad
         files |= {f"{number}-good.json": good, f"{number}-bad.json": bad}
         expected[f"{number}-bad.json"] = f"[{rule}]"
+    capfd.readouterr()  # grpcio logs each refusal.
     _, (*errors, _) = small(f"check . {TYPE}", files)
     assert len(errors) == len(expected)
     assert {e.partition(":")[0]: e.rpartition(" ")[2] for e in errors} == expected

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any
 from .._protobuf.binary import recast
 from .._protobuf.types import RawMessage
 from .._reflect import writes
-from .._reflect.fields import Field
+from .._reflect.fields import Field, Key
 from .message import Message, wrap
 from .storage import (
     EMPTY_CACHE,
@@ -166,7 +166,7 @@ def editing(builder: "Builder", access: "Access") -> Any:
     return editor
 
 
-def child_of(builder: "Builder", access: "Access", key: Any) -> "Builder":
+def child_of(builder: "Builder", access: "Access", key: Key) -> "Builder":
     """The live builder at a valid index or key, or of a singular field at 0. It is made present."""
     field, default = access.field, access.default
     if field.shape == "single" and not has(builder.__pb__, field):
@@ -230,7 +230,7 @@ class FieldEditor:
         if self.link.depth > writes.MAX_NESTING:
             raise self.access.field_error(ValueError(writes.TOO_NESTED))
 
-    def _attach(self, key: Any) -> "Builder":
+    def _attach(self, key: object) -> "Builder":
         message = self.items[key]
         child: Builder = _new(message.__type__.builder)
         child.__pb__, child.__built__ = data_of(message), message
@@ -248,7 +248,7 @@ class FieldEditor:
         for _, child in self.attached():
             child.__parent__ = None
 
-    def attached(self) -> list[tuple[Any, "Builder"]]:
+    def attached(self) -> list[tuple[Key, "Builder"]]:
         raise NotImplementedError
 
     def child(self, key: Any) -> "Builder":
@@ -258,7 +258,7 @@ class FieldEditor:
 class ListEditor(FieldEditor):
     """Edits a repeated field, or a singular message as a list of one."""
 
-    def attached(self) -> list[tuple[Any, "Builder"]]:
+    def attached(self) -> list[tuple[Key, "Builder"]]:
         return [(i, child) for i, child in enumerate(self.children or ()) if child]
 
     def child(self, key: int) -> "Builder":
@@ -316,7 +316,7 @@ class ListEditor(FieldEditor):
 class MapEditor(FieldEditor):
     """Edits a map."""
 
-    def attached(self) -> list[tuple[Any, "Builder"]]:
+    def attached(self) -> list[tuple[Key, "Builder"]]:
         return list((self.children or {}).items())
 
     def child(self, key: object) -> "Builder":

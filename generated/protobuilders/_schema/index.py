@@ -99,7 +99,7 @@ MESSAGES: dict[str, list[str]] = {
 
 EXTENDERS: dict[str, list[str]] = {}
 
-SUPPORT = "0.3.0+c0dbe03ea6d4"
+SUPPORT = "0.3.0+38bdeae66e17"
 
 CONFIG_TOOLS = True
 

@@ -3,18 +3,26 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from .._files.decode.error_messages import RESERVED_NAMES
 from .._files.decode.locations import DecodedFile
 from .._files.error_lines import Note
 from .._protobuf import binary
-from .._protobuf.types import FileDescriptor, MessageDescriptor, RawMessage
+from .._protobuf.types import (
+    Declaration,
+    EnumValueDescriptor,
+    FileDescriptor,
+    MessageDescriptor,
+    RawMessage,
+)
 from .._reflect.fields import Field, field_of
 from .._reflect.path import Path
 from .._reflect.registry import Registry
 from .._reflect.walk import Node, outside_free_form, walk
 from .schema_facts import comments_in, message_named, renamed_types
+
+_HasOptions: TypeAlias = Declaration | FileDescriptor | EnumValueDescriptor
 
 # `disallowed_by_default` and `disallowed_by_default_enum` of envoy.annotations.
 _DISALLOWED = {"field": 189503207, "enum value": 70100853}
@@ -105,18 +113,18 @@ def _enum_value(field: Field, number: object, path: Path) -> Iterator[Deprecatio
 
 
 @cache
-def _deprecated_values(field: Field) -> dict[object, Any]:
+def _deprecated_values(field: Field) -> dict[object, EnumValueDescriptor]:
     """By number. A number that also has a current name is not among them."""
     values = field.enum.values if field.enum else ()
     current = {value.number for value in values if not _is_deprecated(value)}
     return {value.number: value for value in values if value.number not in current}
 
 
-def _is_deprecated(declaration: Any) -> bool:
+def _is_deprecated(declaration: _HasOptions) -> bool:
     return bool(declaration.has_options and declaration.GetOptions().deprecated)
 
 
-def _is_disallowed(declaration: Any, kind: str) -> bool:
+def _is_disallowed(declaration: _HasOptions, kind: str) -> bool:
     return any(binary.wire_values(declaration.GetOptions(), _DISALLOWED[kind], 0))
 
 

@@ -120,7 +120,7 @@ _OPENINGS = OnDemand[MessageDescriptor, str](lambda d: f"{class_of(d).__qualname
 
 
 @OnDemand
-def _SPELLINGS(field: Field) -> tuple[str, Callable[..., Any]]:
+def _SPELLINGS(field: Field) -> tuple[str, Callable[..., object]]:
     """A field's keyword, and a function from one value to its text or, for a message, its data."""
     keyword = registry_of(field.descriptor).python_name(field.descriptor) + "="
     if field.message:

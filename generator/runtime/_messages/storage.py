@@ -18,7 +18,7 @@ from .._protobuf.binary import Packed
 from .._protobuf.classes import MEMBERS
 from .._protobuf.types import MessageDescriptor, OneofDescriptor, RawMessage
 from .._reflect import writes
-from .._reflect.fields import Field, can_be_incomplete, field_of, members_of
+from .._reflect.fields import Field, Key, can_be_incomplete, field_of, members_of
 from .._reflect.well_known import FREE_FORM
 
 if TYPE_CHECKING:
@@ -305,7 +305,7 @@ def _apply_map(
     target: RawMessage,
     source: RawMessage,
     field: Field,
-    new: Mapping[Any, "Message"],
+    new: Mapping[Key, "Message"],
     pending: _Pending,
 ) -> None:
     olds = dict(field.items(source))

@@ -28,8 +28,10 @@ class FileDescriptor(Protocol):
     enum_types_by_name: Mapping[str, EnumDescriptor]
     extensions_by_name: Mapping[str, FieldDescriptor]
     serialized_pb: bytes
+    has_options: bool
 
     def __hash__(self) -> int: ...
+    def GetOptions(self) -> RawMessage: ...
 
 
 class EnumValueDescriptor(Protocol):
