@@ -84,7 +84,9 @@ def plan(files: list[FileDescriptorProto], options: Options) -> list[Task]:
         tasks.append(task(weight, page, inputs))
     if options.docs:
         tasks.append(task(len(links), partial(task_functions.site_index, sections)))
-        tasks.append(task(1, partial(task_functions.support_page)))
+        tasks.append(
+            task(1, partial(task_functions.support_page, options.config_tools))
+        )
     modules = {
         name: [unit.schema_module, unit.import_path]
         for name, unit in index.units.items()

@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 from .resources import RUNTIME
 
+CONFIG_TOOLS = "_compare _editing _files _operations _validation testing.py".split()
+"""The parts that `--no-config-tools` leaves out."""
+
 
 class Definition(NamedTuple):
     """Where a name comes from."""
@@ -44,6 +47,12 @@ def _imports(module: str) -> Iterator[tuple[str, str, str]]:
 def public_names() -> dict[str, str]:
     """The module of each name that `protobuilders` exports."""
     return {name: source for name, source, _ in _imports("")}
+
+
+@cache
+def config_tool_names() -> set[str]:
+    names = public_names().items()
+    return {name for name, module in names if module.partition(".")[0] in CONFIG_TOOLS}
 
 
 def exported(module: str) -> list[str]:

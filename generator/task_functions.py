@@ -64,7 +64,7 @@ def site_index(sections: list[PackagePages]) -> Outputs:
     return pages.site_index(sections)
 
 
-def support_page() -> Outputs:
+def support_page(config_tools: bool) -> Outputs:
     from .reference import pages
 
-    return pages.support_page()
+    return pages.support_page(config_tools)

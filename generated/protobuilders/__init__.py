@@ -71,15 +71,43 @@ if TYPE_CHECKING:  # PyInstaller follows these imports too.
 __getattr__, __dir__, _ = _lazy_exports(
     __name__,
     {
-        "_compare": ["Change", "diff"],
-        "_operations.find": ["edit_all", "find_all"],
-        "_operations.load_save": ["load", "save"],
-        "_operations.overlay": ["overlay"],
-        "_operations.override": ["override"],
-        "_operations.paths": ["clear_path", "get_path", "set_path"],
-        "_operations.to_source": ["to_source"],
-        "_validation": ["validate", "violations"],
-        "_validation.policies": ["Policy", "ValidationError", "Violation", "migration", "policy"],
+        "_compare": [
+            "Change",
+            "diff",
+        ],
+        "_operations.find": [
+            "edit_all",
+            "find_all",
+        ],
+        "_operations.load_save": [
+            "load",
+            "save",
+        ],
+        "_operations.overlay": [
+            "overlay",
+        ],
+        "_operations.override": [
+            "override",
+        ],
+        "_operations.paths": [
+            "clear_path",
+            "get_path",
+            "set_path",
+        ],
+        "_operations.to_source": [
+            "to_source",
+        ],
+        "_validation": [
+            "validate",
+            "violations",
+        ],
+        "_validation.policies": [
+            "Policy",
+            "ValidationError",
+            "Violation",
+            "migration",
+            "policy",
+        ],
     },
 )
 __all__ = [

@@ -108,11 +108,11 @@ def site_index(packages: list[PackagePages]) -> dict[str, str]:
     }
 
 
-def support_page() -> dict[str, str]:
+def support_page(config_tools: bool) -> dict[str, str]:
     """The page of the support code."""
     text = _render(
         "support.md",
-        topics=support.topics(),
+        topics=support.topics(config_tools),
         anchors=support.anchors(),
         definitions={n: support_views.definition_view(n) for n in support.anchors()},
         accessors=support_views.accessor_rows(),

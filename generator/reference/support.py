@@ -8,7 +8,13 @@ from typing import NamedTuple
 
 from ..model.signatures import THIS, Method, Parameter, with_marks
 from ..model.symbols import NONE, verbatim
-from ..runtime_source import docstring_in, exported, find, public_names
+from ..runtime_source import (
+    config_tool_names,
+    docstring_in,
+    exported,
+    find,
+    public_names,
+)
 from .layout import UniqueNames, slug
 
 _CLIENTS = "Client AsyncClient Servicer AsyncServicer"
@@ -144,8 +150,9 @@ def homes() -> dict[str, str]:
     return public_names() | dict.fromkeys(exported("rpc"), "rpc") | _ALSO
 
 
-def topics() -> dict[str, list[str]]:
-    left = dict(homes())
+def topics(config_tools: bool = True) -> dict[str, list[str]]:
+    left_out = () if config_tools else config_tool_names()
+    left = {name: module for name, module in homes().items() if name not in left_out}
     found = {
         topic: [name for name in names.split() if left.pop(name, None) is not None]
         for topic, names in _TOPICS.items()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..model.well_known import EXTRA_MEMBERS
 from ..resources import RUNTIME, support_version
-from ..runtime_source import exported, public_names
+from ..runtime_source import CONFIG_TOOLS, config_tool_names, exported, public_names
 from .python import render
 from .support_stubs import Stubs
 
@@ -17,7 +17,6 @@ _CHECKER_SETTING = re.compile(r"\A# mypy: .*\n")
 _CORE = (
     "_errors.py _formats _loading.py _messages _protobuf _reflect _typing.py".split()
 )
-_CONFIG_TOOLS = "_compare _editing _files _operations _validation testing.py".split()
 _GRPC = ["_grpc", "rpc.py"]
 
 
@@ -27,7 +26,7 @@ def support_code(
     """With externs, the last one has the support code, and this package re-exports it."""
     base = f"{externs[-1]}.protobuilders" if externs else ""
     stubs = Stubs(base)
-    own = _copies(_CORE + _CONFIG_TOOLS * config_tools) | _public(stubs, config_tools)
+    own = _copies(_CORE + CONFIG_TOOLS * config_tools) | _public(stubs, config_tools)
     files = _forwarders(externs, config_tools) if externs else own
     # A package that needs these has its own copy, since its externs may have none.
     if well_known:
@@ -64,10 +63,8 @@ def _public(stubs: Stubs, config_tools: bool) -> dict[str, str]:
     core: dict[str, list[str]] = defaultdict(list)
     tools: dict[str, list[str]] = defaultdict(list)
     for name, module in public_names().items():
-        (tools if module.partition(".")[0] in _CONFIG_TOOLS else core)[module].append(
-            name
-        )
-    left_out = [] if config_tools else [n for names in tools.values() for n in names]
+        (tools if name in config_tool_names() else core)[module].append(name)
+    left_out = set() if config_tools else config_tool_names()
     names = sorted(public_names().keys() - left_out)
     init = render(
         "support.py",

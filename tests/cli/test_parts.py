@@ -31,7 +31,9 @@ def test_the_default_output_is_small(cli):
 
 def test_without_config_tools(cli):
     cli(write("protos", ONE_FIELD), "--no-docs")
-    cli("protos", "--no-docs", "--no-config-tools")
+    cli("protos", "--no-config-tools")
+    reference = Path("generated/api-docs/protobuilders.md").read_text()
+    assert "`get_field`" in reference and "`overlay`" not in reference
     files, lines = size()
     assert files <= 50 and lines <= 6500
     succeed(sys.executable, "-c", USE)

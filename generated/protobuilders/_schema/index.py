@@ -99,7 +99,7 @@ MESSAGES: dict[str, list[str]] = {
 
 EXTENDERS: dict[str, list[str]] = {}
 
-SUPPORT = "0.3.0+38bdeae66e17"
+SUPPORT = "0.3.0+4c14467f1e14"
 
 CONFIG_TOOLS = True
 

@@ -1,7 +1,7 @@
 """The functions that generated accessors call. A field is named by its number."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from .._errors import mismatch
 from .._protobuf.binary import Packed
@@ -22,6 +22,8 @@ from .merging import merge, reparsed
 from .message import Message, cached_extras
 from .storage import EMPTY_CACHE, data_of, has, stored, which_oneof
 
+# Any value fits it, and unlike a plain `Any`, a typed accessor may return it.
+_Result: TypeAlias = Dynamic | Any
 B = TypeVar("B", bound=Builder)
 
 _WHOLE = object()  # In place of an index or a key.
@@ -57,7 +59,7 @@ def read_once(m: Message, number: int) -> Dynamic:
     return value
 
 
-def read(m: Message | Builder, number: int) -> Any:
+def read(m: Message | Builder, number: int) -> _Result:
     """The value of a field or an extension, as its getter gives it."""
     access = m.__type__.fields[number]
     field = access.field
@@ -219,7 +221,7 @@ def remove_key(b: B, number: int, key: object) -> B:
 # Sub-builders
 
 
-def sub_builder(b: Builder, number: int, where: object = _WHOLE) -> Any:
+def sub_builder(b: Builder, number: int, where: object = _WHOLE) -> _Result:
     """The builder of a singular field, of a new element, or of the value at `where`."""
     access = _access(b, number)
     if access.field.key:
@@ -231,7 +233,7 @@ def sub_builder(b: Builder, number: int, where: object = _WHOLE) -> Any:
     return editing(b, access).append_child()
 
 
-def sub_builders(b: Builder, number: int) -> Any:
+def sub_builders(b: Builder, number: int) -> _Result:
     editor = editor_of(b, _access(b, number))
     return tuple(map(editor.child, range(len(editor.items))))
 
