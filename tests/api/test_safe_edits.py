@@ -7,7 +7,7 @@ import typing
 import pytest
 from extras_pb.demo.extras import Login, Node, Samples
 from extras_pb.protobuilders import UninitializedError
-from google.protobuf import any_pb2, duration_pb2
+from google.protobuf import __version__, any_pb2, duration_pb2
 from job_pb import protobuilders as pb
 from job_pb.demo.job import GitSource, Job, Runtime, Volume
 from job_pb.google.protobuf import Any
@@ -113,6 +113,7 @@ def test_a_deep_builder_can_be_copied(duplicate):
     assert again.build() != builder.build()
 
 
+@pytest.mark.skipif(int(__version__.split(".")[0]) < 7, reason="upb gives no cause")
 def test_a_binary_that_is_too_deep_says_so():
     node = Node()
     for _ in range(101):

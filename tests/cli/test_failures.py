@@ -160,5 +160,9 @@ def test_a_request_to_stop_is_rolled_back(cli, versions, monkeypatch, number):
         os.kill(os.getpid(), number)
 
     monkeypatch.setattr(os, "replace", fail_at_rename(6, stop_twice))
-    cli("new.binpb", "--no-docs", expect=128 + number)
+    inherited = signal.signal(number, signal.SIG_DFL)  # `nohup` ignores SIGHUP.
+    try:
+        cli("new.binpb", "--no-docs", expect=128 + number)
+    finally:
+        signal.signal(number, inherited)
     assert snapshot() == versions["old"]

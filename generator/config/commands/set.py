@@ -1,5 +1,6 @@
 """`set`: changes values in data files, and nothing else of them."""
 
+import warnings
 from argparse import Namespace
 from dataclasses import replace
 
@@ -79,7 +80,8 @@ class _Edit:
             documents = documents or [*source.documents]
             if not (new := self._changed(old)):
                 continue
-            with decoding(old.runtime, file):
+            # The validator has reported what is deprecated.
+            with decoding(old.runtime, file), warnings.catch_warnings(action="ignore"):
                 data = old.runtime.reread(old.data, documents[source.number])
                 documents[source.number] = old.runtime.edited(
                     data, new.message, self._assignments
