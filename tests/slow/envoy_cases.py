@@ -184,7 +184,7 @@ YAML_SPELLINGS = [
     *_each(_BYTES, "1234|'1234'"),
     *_each("node: {metadata: {a: @}}", "on|.inf|9_901|9007199254740993"),
     "node: {dynamic_parameters: {1: {params: {2: 3}}}}",
-    "node: {client_features: a}",
+    *_each("node: {client_features: @}", "a|[[a, b], c]|[[]]|[[{}]]"),
     "stats_flush_interval: {seconds: 5}",
     "stats_server_version_override: {value: 1}",
     "!ignore a: &a {id: a}\nnode: *a",

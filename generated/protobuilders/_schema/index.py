@@ -99,7 +99,7 @@ MESSAGES: dict[str, list[str]] = {
 
 EXTENDERS: dict[str, list[str]] = {}
 
-SUPPORT = "0.3.0+4c14467f1e14"
+SUPPORT = "0.3.0+374b2e008b50"
 
 CONFIG_TOOLS = True
 

@@ -41,6 +41,17 @@ as one value for a list. Only the commands add to it, for the servers that they 
 """
 
 
+def _flattened(node: Sequence) -> list[Entry]:
+    """protobuf's C++ parser takes a list in a list for its elements. Aliases stay."""
+    return [
+        inner
+        for item in node.entries
+        for inner in (
+            _flattened(item.value) if type(item.value) is Sequence else [item]
+        )
+    ]
+
+
 class JsonYamlDecoder(Decoder):
     """The decoder for JSON and YAML. YAML has a few more ways to write a value."""
 
@@ -170,7 +181,10 @@ class JsonYamlDecoder(Decoder):
         elif field.key:
             self.map_entries(raw, field, location, depth)
         elif isinstance(node, Sequence):
-            for index, item in enumerate(node.entries):
+            is_free = field.message and field.message.full_name in well_known.FREE_FORM
+            is_flattened = self.is_lenient and not is_free
+            items = _flattened(node) if is_flattened else node.entries
+            for index, item in enumerate(items):
                 inner = self.child(location, At(index), field, item)
                 self.store(raw, field, inner, depth)
         elif self.is_lenient or (

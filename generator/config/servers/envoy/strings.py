@@ -152,3 +152,11 @@ def regexes_are_valid(regex: Part) -> Faults:
 def paths_start_with_a_slash(path: Part) -> Faults:
     if not path.text.startswith("/"):
         yield path.error("must start with /")
+
+
+@check(f"{HTTP}jwt_authn.v3.RemoteJwks.http_uri")
+def key_sets_have_a_url(source: Part) -> Faults:
+    if not re.fullmatch(
+        r"[A-Za-z]+://([^\s/@]*@)?[^\s/?#_@]+([/?#]\S*)?", source["uri"].text
+    ):
+        yield source["uri"].error("must be a whole URL, without _ in its host")
