@@ -114,9 +114,10 @@ def check_agreement(cls, decode_error, official, rounds):
                 expected = _attempt(read_official, data)
                 try:
                     got = read(data)
-                except decode_error:
+                except decode_error as error:
                     # The official JSON reader also takes some malformed data.
-                    is_json = read == cls.from_json and data != valid
+                    is_mask = "lowerCamelCase paths" in str(error)  # with a space
+                    is_json = read == cls.from_json and (data != valid or is_mask)
                     assert expected is None or is_json, data
                     refused += 1
                 except ValueError as error:

@@ -9,14 +9,17 @@ from collections.abc import Callable, Iterable, Iterator, KeysView, Mapping, Val
 from dataclasses import dataclass
 from os import PathLike
 import os
-__all__ = ['AnyMessage', 'BoolLike', 'Builder', 'BytesLike', 'Change', 'DecodeError', 'Extension', 'FloatLike', 'IntLike', 'JsonValue', 'ListLike', 'Message', 'NumberArray', 'NumpyScalar', 'Policy', 'Repeated', 'RepeatedExtension', 'UninitializedError', 'ValidationError', 'Violation', 'add_extension', 'add_repeated_field', 'changed_fields', 'clear_extension', 'clear_field', 'clear_oneof', 'clear_path', 'diff', 'discard_unknown_fields', 'edit_all', 'find_all', 'get_extension', 'get_field', 'get_option', 'get_path', 'has_extension', 'has_field', 'list_fields', 'load', 'merge_unknown_fields', 'migration', 'overlay', 'override', 'policy', 'save', 'select_fields', 'set_extension', 'set_field', 'set_path', 'set_repeated_field', 'set_unknown_fields', 'to_array', 'to_source', 'unknown_fields', 'update_fields', 'validate', 'violations', 'which_oneof']
-class AnyMessage(Protocol):
-    """A message of any generated package, or of a `_pb2` module. An `Any` packs it."""
-    @property
-    def DESCRIPTOR(self) -> object:
+__all__ = ['AnyMessage', 'BoolLike', 'Builder', 'BytesLike', 'Change', 'DecodeError', 'Extension', 'FloatLike', 'GeneratedMessage', 'IntLike', 'JsonValue', 'ListLike', 'Message', 'NumberArray', 'NumpyScalar', 'Pb2Message', 'Policy', 'Repeated', 'RepeatedExtension', 'UninitializedError', 'ValidationError', 'Violation', 'add_extension', 'add_repeated_field', 'changed_fields', 'clear_extension', 'clear_field', 'clear_oneof', 'clear_path', 'diff', 'discard_unknown_fields', 'edit_all', 'find_all', 'get_extension', 'get_field', 'get_option', 'get_path', 'has_extension', 'has_field', 'list_fields', 'load', 'merge_unknown_fields', 'migration', 'overlay', 'override', 'policy', 'save', 'select_fields', 'set_extension', 'set_field', 'set_path', 'set_repeated_field', 'set_unknown_fields', 'to_array', 'to_source', 'unknown_fields', 'update_fields', 'validate', 'violations', 'which_oneof']
+class GeneratedMessage(Protocol):
+    """A message of this or any other generated package."""
+    def to_builder(self) -> object:
         ...
-    def __deepcopy__(self, memo: None, /) -> object:
+class Pb2Message(Protocol):
+    """An instance of a class from a `_pb2` module."""
+    def SerializeToString(self) -> bytes:
         ...
+AnyMessage: TypeAlias = GeneratedMessage | Pb2Message
+'What an `Any` packs.'
 T_co = TypeVar('T_co', covariant=True)
 class NumpyScalar(Protocol[T_co]):
     """A scalar such as `numpy.int64`, whose Python counterpart is `T_co`."""
@@ -26,10 +29,6 @@ class NumpyScalar(Protocol[T_co]):
         ...
 BoolLike: TypeAlias = bool | NumpyScalar[bool]
 'What a `bool` field accepts.'
-class Pb2Message(Protocol):
-    """An instance of a class from a `_pb2` module."""
-    def SerializeToString(self) -> bytes:
-        ...
 Pb2 = TypeVar('Pb2', bound=Pb2Message)
 class Readable(Protocol):
     """A binary file, or anything else with its `read`."""

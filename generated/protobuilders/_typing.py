@@ -68,14 +68,14 @@ class Pb2Message(Protocol):
     def SerializeToString(self) -> bytes: ...
 
 
-class AnyMessage(Protocol):
-    """A message of any generated package, or of a `_pb2` module. An `Any` packs it."""
+class GeneratedMessage(Protocol):
+    """A message of this or any other generated package."""
 
-    @property
-    def DESCRIPTOR(self) -> object: ...
+    def to_builder(self) -> object: ...
 
-    # Requiring a method stops a message's class from passing as a message.
-    def __deepcopy__(self, memo: None, /) -> object: ...
+
+AnyMessage: TypeAlias = GeneratedMessage | Pb2Message
+"""What an `Any` packs."""
 
 
 if TYPE_CHECKING:

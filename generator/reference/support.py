@@ -19,7 +19,7 @@ from .layout import UniqueNames, slug
 
 _CLIENTS = "Client AsyncClient Servicer AsyncServicer"
 # Types that signatures name, although nobody has to import them.
-_ALSO = dict.fromkeys(["Readable", "Writable", "Pb2Message"], "_typing")
+_ALSO = dict.fromkeys(["Readable", "Writable"], "_typing")
 _ALSO |= dict.fromkeys(_CLIENTS.split(), "_grpc")
 # The page's sections. A public name that is not here goes to the last, or to gRPC's.
 _RPC, _OTHER = "gRPC, in protobuilders.rpc", "Other names"
@@ -37,7 +37,8 @@ _TOPICS = {
     "Unknown fields": "unknown_fields set_unknown_fields merge_unknown_fields"
     " discard_unknown_fields",
     "Types in signatures": "Repeated ListLike NumberArray JsonValue AnyMessage"
-    " IntLike FloatLike BoolLike BytesLike NumpyScalar Readable Writable Pb2Message",
+    " IntLike FloatLike BoolLike BytesLike NumpyScalar Readable Writable Pb2Message"
+    " GeneratedMessage",
     _RPC: _CLIENTS,
     _OTHER: "",
 }

@@ -48,11 +48,13 @@ if TYPE_CHECKING:
         BoolLike,
         BytesLike,
         FloatLike,
+        GeneratedMessage,
         IntLike,
         JsonValue,
         ListLike,
         NumberArray,
         NumpyScalar,
+        Pb2Message,
         Repeated,
     )
     from ._validation import validate, violations

@@ -15,8 +15,10 @@ PHONE, TABLET, DESKTOP = 390, 1024, 1440
 RESULTS = "a.md-search-result__link, a[role=option]"
 
 # With all accessors unfolded: what sticks out of the window, or scrolls inside itself.
-OVERFLOWING = """() => {
+OVERFLOWING = """async () => {
     document.querySelectorAll("article details").forEach(e => e.open = true);
+    await new Promise(requestAnimationFrame);
+    document.getAnimations().forEach(animation => animation.finish());
     const all = [document.documentElement, ...document.querySelectorAll("article *")];
     const scrolls = e => e == all[0] || getComputedStyle(e).overflowX == "auto";
     return all

@@ -103,7 +103,7 @@ def browse(server, pages, queries, controls=None):
         seen = json.loads(succeed(program("python"), script, address, plan))
     assert seen["elsewhere"] == seen["dialogs"] == seen["errors"] == []
     for path, page in seen["pages"].items():
-        assert page["overflow"] == [], path
+        assert page["overflow"] == [], (path, page["overflow"])
     return seen
 
 

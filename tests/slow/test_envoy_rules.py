@@ -230,6 +230,8 @@ def test_every_name_in_a_check_is_in_the_schema(corpus, folder, with_old_copy):
     assert [key for key, is_found in lookups.items() if not is_found] == []
     asked = {(key.partition(":")[0], key.rpartition(" ")[2]) for key in lookups}
     for file in Path(envoy.__file__).parent.glob("*.py"):
+        if file.name == "migrations.py":  # It edits plain data.
+            continue
         for node in ast.walk(ast.parse(file.read_text())):
             name = isinstance(node, ast.Subscript) and getattr(node.slice, "value", 0)
             assert not isinstance(name, str) or (str(file), name) in asked, (file, name)

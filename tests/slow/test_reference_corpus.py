@@ -377,7 +377,9 @@ def test_meaning_rules_and_default_come_before_the_accessors(envoy, google):
     page = envoy.pages["envoy.config.core.v3/SocketAddress.md"]
     *_, facts, accessors = page.section("port_value").elements
     assert facts.text == "Rules: at most 65535\nDefault: not set, which reads as 0"
-    assert accessors.tag == "details" and "set_port_value(value: int" in accessors.text
+    assert (
+        accessors.tag == "details" and "set_port_value(value: IntLike" in accessors.text
+    )
     assert "Rules: exactly one must be set" in page.section("port_specifier").text
     assert "Default: TCP" in page.section("protocol").text
     dataset = google.pages["google.cloud.aiplatform.v1/Dataset.md"]

@@ -42,14 +42,14 @@ CONTAINERS = [
         "pairs for a map",
         'Job(ports=[("a", 1)])',
         'made: dict[str, Volume] = {"a": Volume()}\nJob(mounts=made, ports={**BASE.ports, "a": 1})',
-        (r"Mapping\[str, int",),
+        (r"Mapping\[str, (int|IntLike)",),
         TypeError,
     ),
     Case(
         "writing to a map",
         'BASE.ports["a"] = 1',
         "assert_type(BASE.mounts, Mapping[str, Volume])",
-        (r"Mapping\[str, int",),
+        (r"Mapping\[str, (int|IntLike)",),
         TypeError,
     ),
     Case(

@@ -99,7 +99,7 @@ MESSAGES: dict[str, list[str]] = {
 
 EXTENDERS: dict[str, list[str]] = {}
 
-SUPPORT = "0.3.0+374b2e008b50"
+SUPPORT = "0.3.0+98385e9f13de"
 
 CONFIG_TOOLS = True
 
