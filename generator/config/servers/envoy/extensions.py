@@ -61,6 +61,7 @@ _PLACES = {
     f"{BOOTSTRAP}.stats_sinks": "stat_sinks. metrics.",
     f"{BOOTSTRAP}.bootstrap_extensions": "bootstrap. network. wasm. vcl.",
     f"{CONFIG}overload.v3.OverloadManager.resource_monitors": "resource_monitors.",
+    f"{CONFIG}overload.v3.OverloadAction.typed_config": "overload.",
     f"{CORE}Http1ProtocolOptions.HeaderKeyFormat.stateful_formatter": "http.header_formatters.",
     f"{CORE}SubstitutionFormatString.formatters": "formatter.",
     f"{EXTENSIONS}common.matching.v3.ExtensionWithMatcher.extension_config": "filters.",
@@ -145,6 +146,8 @@ def listener_filters_fit(item: Part) -> Faults:
     is_udp = address["socket_address.protocol"].text == "UDP"
     if own_name(config).startswith("filters.udp.") and not is_udp:
         yield config.error("a UDP filter needs a listener whose protocol is UDP")
+    elif own_name(config).startswith("filters.listener.") and is_udp:
+        yield config.error("a UDP listener takes only UDP filters")
 
 
 @check(f"{CONFIG}accesslog.v3.AccessLog")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from ..checks import Faults, unique_values
 from .extensions import own_name
 from .server import (
+    CONFIG,
     EXTENSIONS,
     HTTP,
     HTTP_FILTER,
@@ -67,10 +68,13 @@ def http_filters_end_in_a_terminal(manager: Part) -> Faults:
 
 @check(
     f"{EXTENSIONS}upstreams.http.v3.HttpProtocolOptions",
+    f"{HTTP}router.v3.Router",
     name="http_filters_end_in_a_terminal",
 )
 def _upstream_filters_end_in_the_codec(options: Part) -> Faults:
-    for last in options["http_filters"].items[-1:]:
+    is_router = options.type.startswith(HTTP)
+    filters = options["upstream_http_filters" if is_router else "http_filters"]
+    for last in filters.items[-1:]:
         name = own_name(last["typed_config"])
         if _NOT_TERMINAL.match(name) and not name.endswith(".UpstreamCodec"):
             yield last.error("the last upstream filter must be the UpstreamCodec")
@@ -171,3 +175,9 @@ def internal_listeners_are_enabled(internal: Part) -> Faults:
         for each in internal.root["bootstrap_extensions"]
     ):
         yield internal.error(f"needs {name} in bootstrap_extensions")
+
+
+@check(f"{CONFIG}rbac.v3.Permission", f"{CONFIG}rbac.v3.Principal", name="matchers_fit")
+def _connections_have_no_headers(rule: Part) -> Faults:
+    if rule["header"] and rule.within(f"{NETWORK}rbac.v3.RBAC"):
+        yield rule["header"].error("only an HTTP filter can match on HTTP")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from ..checks import Faults
 from .server import (
     CONFIG,
+    CORE,
     HTTP,
     MANAGER,
     NETWORK,
@@ -31,6 +32,7 @@ _AT_MOST_ONE = {
     _SHARE: ["name cluster_header"],
     _MIRROR: ["cluster cluster_header"],
     _EXT_PROC: ["grpc_service http_service"],
+    f"{CORE}HeaderValueOption": ["append append_action"],
     f"{ROUTE}RouteAction": ["prefix_rewrite regex_rewrite path_rewrite_policy"],
     f"{HTTP}lua.v3.Lua": ["inline_code default_source_code"],
     f"{TLS}CommonTlsContext": ["tls_certificates tls_certificate_sds_secret_configs"],
@@ -48,6 +50,9 @@ _AT_LEAST_ONE = {
     f"{ROUTE}VirtualCluster": ["headers"],
     f"{HTTP}cache.v3.CacheConfig": ["typed_config disabled"],
     f"{NETWORK}connection_limit.v3.ConnectionLimit": ["max_connections"],
+    f"{NETWORK}redis_proxy.v3.RedisProxy": [
+        "prefix_routes.routes prefix_routes.catch_all_route"
+    ],
     f"{TLS}Secret": [
         "tls_certificate session_ticket_keys validation_context generic_secret"
     ],
@@ -88,6 +93,13 @@ def _traces_are_exported(tracer: Part) -> Faults:
     """Later versions of the schema have a third way, an exporter."""
     if not any(each.name.endswith(("_service", "exporter")) for each in tracer.fields):
         yield tracer.error("needs grpc_service or http_service")
+
+
+@check(f"{ROUTE}RouteAction.path_rewrite_policy", name="settings_are_complete")
+def _templates_are_matched_first(policy: Part) -> Faults:
+    is_template = policy["typed_config"].type.endswith(".UriTemplateRewriteConfig")
+    if is_template and not policy.within(f"{ROUTE}Route")["match.path_match_policy"]:
+        yield policy.error("needs a path_match_policy in the route's match")
 
 
 @check(*_IN_ORDER)
@@ -137,14 +149,13 @@ def _hosts_limit_only_connections(limits: Part) -> Faults:
             yield limit.error("only max_connections can be set for a host")
 
 
-@check(_LOCAL_LIMIT)
+@check(_LOCAL_LIMIT, f"{NETWORK}local_ratelimit.v3.LocalRateLimit")
 def token_buckets_can_fill(limit: Part) -> Faults:
     own = limit["token_bucket"]
     if not own and limit.name == "typed_per_filter_config":
         yield own.error("is required in the settings for a route")
-    for bucket in filter(
-        None, [own, *(d["token_bucket"] for d in limit["descriptors"])]
-    ):
+    descriptors = limit["descriptors"].items if limit.type == _LOCAL_LIMIT else []
+    for bucket in filter(None, [own, *(each["token_bucket"] for each in descriptors)]):
         interval = bucket["fill_interval"]
         least = 0.001 if bucket is own else 0  # Less counts as no interval at all.
         if bucket["max_tokens"] and interval and least <= interval.number < 0.05:

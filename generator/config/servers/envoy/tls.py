@@ -45,6 +45,18 @@ def _keys_have_a_certificate(pair: Part) -> Faults:
         yield pair["certificate_chain"].error("is required with a private_key")
 
 
+@check(f"{TLS}SubjectAltNameMatcher", name="tls_contexts_are_complete")
+def _other_names_have_an_oid(matcher: Part) -> Faults:
+    if matcher["san_type"].text == "OTHER_NAME" and not matcher["oid"]:
+        yield matcher["oid"].error("is required with OTHER_NAME")
+
+
+@check(f"{TLS}TlsParameters.cipher_suites", name="tls_values_are_known")
+def _ciphers_are_names(suite: Part) -> Faults:
+    if not re.fullmatch(r"[\w\[\]|:+!@=,; -]*", suite.text.replace("TLSv1.", "")):
+        yield suite.error(f"{suite.quote()} is not a cipher suite")
+
+
 @check(f"{TLS}TlsParameters")
 def tls_values_are_known(parameters: Part) -> Faults:
     curves = parameters["ecdh_curves"]

@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING
 from ..checks import Faults
 from .deprecations import API_TYPE_ADVICE, NO_DEFAULT
 from .references import names_a_cluster
-from .server import BOOTSTRAP, CLUSTER, CONFIG, CORE, NETWORK, TLS, check
+from .server import (
+    BOOTSTRAP,
+    CLUSTER,
+    CONFIG,
+    CORE,
+    EXTENSIONS,
+    HTTP,
+    NETWORK,
+    TLS,
+    check,
+)
 
 if TYPE_CHECKING:
     from ...runtime import Fault, Part
@@ -82,3 +92,16 @@ def xds_has_a_node(source: Part) -> Faults:
         flags = "unless Envoy is started with --service-node and --service-cluster"
         fault = node.error(f"xDS needs its id and cluster, {flags}")
         yield from _as_validated(source, [fault])
+
+
+@check(
+    f"{CONFIG}metrics.v3.MetricsServiceConfig.transport_api_version",
+    f"{CONFIG}ratelimit.v3.RateLimitServiceConfig.transport_api_version",
+    f"{EXTENSIONS}access_loggers.grpc.v3.CommonGrpcAccessLogConfig.transport_api_version",
+    f"{HTTP}ext_authz.v3.ExtAuthz.transport_api_version",
+    f"{NETWORK}ext_authz.v3.ExtAuthz.transport_api_version",
+)
+def services_use_v3(version: Part) -> Faults:
+    is_http = version.within(f"{HTTP}ext_authz.v3.ExtAuthz")["http_service"]
+    if version.text == "V2" and not is_http:
+        yield version.error("Envoy no longer has V2; set V3")
