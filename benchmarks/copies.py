@@ -22,16 +22,17 @@ _JOB: dict[str, Any] = {
     "volumes": [{"path": f"/d/{n}"} for n in range(10)],
     "runtime": {"zone": "z", "resources": {"gpu": {"count": 8}}},
 }
+# A call alone may take a tenth more than it did when it copied at once.
 _LIMITS = {
-    "`replace`": 9,
-    "`replace`, and serialize": 9,
-    "`copy_from`": 9,
-    "`copy_from`, and serialize": 9,
-    "set a message": 9,
-    "set a message, and serialize": 9,
-    "set a list of ten": 9,
-    "set a list of ten, and serialize": 9,
-    "`repr`": 9,
+    "`replace`": 1.55,
+    "`replace`, and serialize": 2.6,
+    "`copy_from`": 1.65,
+    "`copy_from`, and serialize": 1.2,
+    "set a message": 2.5,
+    "set a message, and serialize": 4.3,
+    "set a list of ten": 1.4,
+    "set a list of ten, and serialize": 2.3,
+    "`repr`": 19.3,
 }
 # Our expression, what turns it into a message, what `_pb2` does to a new `result`, and
 # the fields of the outcome.

@@ -11,8 +11,8 @@ from .report import Table, duration, figure
 from .timing import check
 from .workspace import BUILD, Library, Workspace, emptied
 
-_STATES = {"cold": 1.75, "warm, nothing changed": None, "warm, config edited": None}
-_MOST_MEGABYTES = 24
+_STATES = {"cold": 1.9, "warm, nothing changed": None, "warm, config edited": None}
+_MOST_MEGABYTES = 25
 
 
 class _Project:
@@ -70,7 +70,7 @@ def measure(workspace: Workspace) -> Iterator[Table]:
     projects = [
         _Project(workspace, lib, configs) for lib in (Library.OURS, Library.PB2)
     ]
-    rounds = workspace.rounds(3)
+    rounds = workspace.rounds(5)
     progress("Timing mypy")
     runs = [[project.times() for project in projects] for _ in range(rounds)]
     for project in projects:

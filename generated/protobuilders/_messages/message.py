@@ -69,8 +69,9 @@ class Message:
     @classmethod
     def new_builder(cls, prototype: Any = None) -> Builder:
         """A builder that is empty, or starts as a copy of `prototype`."""
-        builder = _new(cls.__type__.builder)  # `__init__`, inlined for speed.
-        builder.__pb__ = cls.__type__.raw()  # type: ignore[assignment]
+        kind = cls.__type__
+        builder = _new(kind.builder)  # `__init__`, inlined for speed.
+        builder.__pb__ = kind.raw()  # type: ignore[assignment]
         builder.__built__ = builder.__editors__ = builder.__parent__ = None
         return builder if prototype is None else builder.copy_from(prototype)
 
@@ -94,14 +95,12 @@ class Message:
 
     def to_bytes(self, *, partial: bool = False, deterministic: bool = False) -> bytes:
         """The binary format. `deterministic` is stable within a protobuf version."""
-        raw = self.__pb__
-        if type(type(raw)) is type:  # The test of `raw_of`, inlined for speed.
+        kind, raw = self.__type__, self.__pb__
+        if type(raw) is not kind.raw:
             raw = raw_of(self)  # type: ignore[assignment]
-        if self.__type__.can_be_incomplete and not partial:
-            self.__type__.require_complete(raw)
-        return (
-            binary.canonical(raw) if deterministic else raw.SerializePartialToString()
-        )
+        if kind.can_be_incomplete and not partial:
+            kind.require_complete(raw)
+        return binary.canonical(raw) if deterministic else kind.serialize(raw)
 
     def byte_size(self) -> int:
         """The length of the binary format."""

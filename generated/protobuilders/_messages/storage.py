@@ -248,9 +248,12 @@ def official(data: Data) -> RawMessage:
                 _apply_map(target, patch.__source__, field, value, pending)
             elif field.shape == "list":
                 _apply_list(target, patch.__source__, field, value, pending)
+            elif field.has(target):
+                _place(field.get(target), field.get(patch.__source__), value, pending)
+            elif type(child := field.get(target)) is type(value.__pb__):
+                child.CopyFrom(value.__pb__)
             else:
-                old = field.get(patch.__source__) if field.has(target) else None
-                _place(writes.child(target, field), old, value, pending)
+                _place(writes.child(target, field), None, value, pending)
     return root
 
 

@@ -99,7 +99,7 @@ MESSAGES: dict[str, list[str]] = {
 
 EXTENDERS: dict[str, list[str]] = {}
 
-SUPPORT = "0.3.0+98385e9f13de"
+SUPPORT = "0.3.0+1c2008257586"
 
 CONFIG_TOOLS = True
 

@@ -37,6 +37,8 @@ class MessageType:
         self.builder: type[Builder] = vars(cls)["Builder"]
         self.descriptor = descriptor
         self.raw = raw_class(descriptor)
+        self.serialize = self.raw.SerializePartialToString
+        """To look a method up on an official message is slow: it tries the fields first."""
         self.type_url = TYPE_PREFIX + descriptor.full_name
         self.empty_cache: list[Any] = [None] * (len(descriptor.fields) + 1)
         EMPTY_CACHE.extend(self.empty_cache[len(EMPTY_CACHE) :])
