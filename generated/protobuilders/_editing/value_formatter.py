@@ -34,6 +34,7 @@ Pair = tuple[str | None, object]
 """A key and its data. A list element has no key."""
 
 _WIDTH = 100  # A longer collection is broken into lines, where that is allowed.
+_FEW = 6
 _COLON = re.compile(" ?:? ?")
 _NOT_NUMBERS = (Type.STRING, Type.BYTES, Type.BOOL, Type.ENUM, Type.MESSAGE, Type.GROUP)
 
@@ -96,12 +97,17 @@ class FileStyle:
     ) -> str:
         """Returns `style_of(entry, *args)` for the nearest entry where it is not `None`.
 
-        With a `name`, only entries of that name count. Each style is looked for only
-        when it is needed, since that takes a pass over the file.
+        With a `name`, only entries of that name count.
         """
-        key = style_of, args, name
+        key, entries = (style_of, args, name), self._by_name.get(name, [])
         if key not in self._examples:
-            found = ((e.start, style_of(e, *args)) for e in self._by_name.get(name, ()))
+            # The nearest few mostly have the answer, and spare a pass over the file.
+            index = bisect_left(entries, offset, key=lambda entry: entry.start)
+            around = entries[max(index - _FEW, 0) : index + _FEW]
+            for entry in sorted(around, key=lambda e: abs(e.start - offset))[:_FEW]:
+                if (style := style_of(entry, *args)) is not None:
+                    return style
+            found = ((entry.start, style_of(entry, *args)) for entry in entries)
             self._examples[key] = sorted((at, s) for at, s in found if s is not None)
         examples = self._examples[key]
         return nearest_example(examples, offset) if examples else default
