@@ -21,7 +21,7 @@ from .._messages.storage import (
     assign,
     data_of,
     descriptor_of,
-    has,
+    holder_of,
     official,
     patch_over,
     raw_of,
@@ -137,7 +137,8 @@ def _parts(root: _Part, name: str) -> Iterator[_Part]:
             part.payload = payload
             inner.append(_Part(as_message(payload), payload, part))
         for field in _FIELDS_LEADING_TO[descriptor_of(part.data), name]:
-            if field.shape == "single" and not has(part.data, field):
+            read = field.has if field.shape == "single" else field.get
+            if (raw := holder_of(part.data, field)) is not None and not read(raw):
                 continue
             items = access_of(field).editable(part.data)
             for key in sorted(items, key=map_order) if field.key else range(len(items)):
