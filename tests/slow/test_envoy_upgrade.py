@@ -148,3 +148,10 @@ def test_what_envoy_disallows_is_an_error(config):
     result, _ = config("check", text)
     assert "dynamic_metadata" in validate(yaml.safe_load(text)).log.splitlines()[-1]
     assert result.returncode == 1 and "is deprecated and disallowed" in result.stderr
+
+
+def test_a_removed_field_is_told_its_replacement(config):
+    text = "static_resources: {clusters: [{name: a, hosts: []}]}"
+    assert not validate(yaml.safe_load(text)).accepted
+    said = config("check", text)[0].stderr
+    assert "load_assignment replaces it; `upgrade` cannot move it" in said
