@@ -99,7 +99,7 @@ MESSAGES: dict[str, list[str]] = {
 
 EXTENDERS: dict[str, list[str]] = {}
 
-SUPPORT = "0.3.0+a750c1f6c067"
+SUPPORT = "0.3.0+651900d29bb6"
 
 CONFIG_TOOLS = True
 

@@ -38,7 +38,7 @@ def server_for(cls: type[Message], *, any_type: bool = False) -> Server | None:
 
 def check_names() -> list[str]:
     """What `allow` may name. A run need not meet the server that is meant."""
-    from .checks import TYPED_STRUCTS
+    from .checks import TYPED_STRUCT_CHECK
 
     servers = map(_server_in, _modules())
-    return [TYPED_STRUCTS, *(name for server in servers for name in server.names)]
+    return [TYPED_STRUCT_CHECK, *(name for server in servers for name in server.names)]

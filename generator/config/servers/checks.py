@@ -15,7 +15,7 @@ SpellingCheck: TypeAlias = "Callable[[Spellings], Faults]"
 Migration: TypeAlias = Callable[[dict[str, Any]], None]
 _Named: TypeAlias = "Iterator[tuple[str, Fault]]"
 
-TYPED_STRUCTS = "typed_structs_fit_their_type"
+TYPED_STRUCT_CHECK = "typed_structs_fit_their_type"
 
 
 @dataclass
@@ -94,13 +94,13 @@ class Server:
 
     def struct_faults(self, structs: OpenedStructs, allow: Container[str]) -> _Named:
         """What does not fit the type that a `TypedStruct` names."""
-        if TYPED_STRUCTS in allow:
+        if TYPED_STRUCT_CHECK in allow:
             return
-        yield from ((TYPED_STRUCTS, fault) for fault in structs.faults)
+        yield from ((TYPED_STRUCT_CHECK, fault) for fault in structs.faults)
         for start, file in structs.spellings():
             for _, fault in self.spelling_faults(file, allow):
                 path = structs.original_path(type(start)((*start, *fault.path)))
-                yield TYPED_STRUCTS, fault._replace(path=path)
+                yield TYPED_STRUCT_CHECK, fault._replace(path=path)
 
 
 def unique(what: str, owner: Part, items: Iterable[tuple[Part, Hashable]]) -> Faults:

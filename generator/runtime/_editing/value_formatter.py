@@ -32,7 +32,7 @@ Pair = tuple[str | None, object]
 """A key and its data. A list element has no key."""
 
 _WIDTH = 100  # A longer collection is broken into lines, where that is allowed.
-_FEW = 6
+_NEIGHBOURS = 6  # How many entries to ask for a style before the whole file.
 _COLON = re.compile(" ?:? ?")
 _NOT_NUMBERS = (Type.STRING, Type.BYTES, Type.BOOL, Type.ENUM, Type.MESSAGE, Type.GROUP)
 
@@ -101,8 +101,10 @@ class FileStyle:
         if key not in self._examples:
             # The nearest few mostly have the answer, and spare a pass over the file.
             index = bisect_left(entries, offset, key=lambda entry: entry.start)
-            around = entries[max(index - _FEW, 0) : index + _FEW]
-            for entry in sorted(around, key=lambda e: abs(e.start - offset))[:_FEW]:
+            around = entries[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS]
+            for entry in sorted(around, key=lambda e: abs(e.start - offset))[
+                :_NEIGHBOURS
+            ]:
                 if (style := style_of(entry, *args)) is not None:
                     return style
             found = ((entry.start, style_of(entry, *args)) for entry in entries)

@@ -42,7 +42,10 @@ as one value for a list. Only the commands add to it, for the servers that they 
 
 
 def _flattened(node: Sequence) -> list[Entry]:
-    """protobuf's C++ parser takes a list in a list for its elements. Aliases stay."""
+    """protobuf's C++ parser takes a list in a list for its elements.
+
+    An alias of a list is not opened, since it could lead back to itself.
+    """
     return [
         inner
         for item in node.entries

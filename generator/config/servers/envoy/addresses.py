@@ -27,6 +27,10 @@ def _is_ip(text: Part) -> Faults:
         yield text.error(f"{text.quote()} is not an IP address")
 
 
+def is_udp(listener: Part) -> bool:
+    return listener["address.socket_address.protocol"].text == "UDP"
+
+
 def needs_no_dns(address: Part) -> Faults:
     socket = address["socket_address"]
     if not address:

@@ -12,7 +12,7 @@ from .extensions import belongs, own_name
 from .server import (
     CLUSTER,
     CORE,
-    EXTENSIONS,
+    HTTP_OPTIONS,
     check,
 )
 
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from ...runtime import Part
 
 _DNS = "STRICT_DNS", "LOGICAL_DNS"
-_HTTP_OPTIONS = f"{EXTENSIONS}upstreams.http.v3.HttpProtocolOptions"
 # The types of cluster that bring a load balancer of their own.
 _SELF_BALANCED = "clusters.aggregate.", "clusters.dynamic_forward_proxy."
 
@@ -115,7 +114,7 @@ def health_checks_can_run(cluster: Part) -> Faults:
     checks = cluster["health_checks"]
     options = cluster["typed_extension_protocol_options"]
     may_have_http2 = cluster["http2_protocol_options"] or any(
-        each.type != _HTTP_OPTIONS
+        each.type != HTTP_OPTIONS
         or not each["explicit_http_config.http_protocol_options"]
         for each in options
     )

@@ -10,6 +10,7 @@ import re
 from typing import TYPE_CHECKING
 
 from ..checks import Faults
+from .addresses import is_udp
 from .server import (
     BOOTSTRAP,
     CLUSTER,
@@ -136,17 +137,13 @@ def network_filters_fit(item: Part) -> Faults:
 
 @check(f"{LISTENER}ListenerFilter")
 def listener_filters_fit(item: Part) -> Faults:
-    config, address = (
-        item["typed_config"],
-        item.within(f"{LISTENER}Listener")["address"],
-    )
+    config, listener = item["typed_config"], item.within(f"{LISTENER}Listener")
     if item["config_discovery"]:
         return
     yield from belongs(config, "filters.listener.", "filters.udp.")
-    is_udp = address["socket_address.protocol"].text == "UDP"
-    if own_name(config).startswith("filters.udp.") and not is_udp:
+    if own_name(config).startswith("filters.udp.") and not is_udp(listener):
         yield config.error("a UDP filter needs a listener whose protocol is UDP")
-    elif own_name(config).startswith("filters.listener.") and is_udp:
+    elif own_name(config).startswith("filters.listener.") and is_udp(listener):
         yield config.error("a UDP listener takes only UDP filters")
 
 

@@ -8,12 +8,14 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ..checks import Faults, unique_values
+from .addresses import is_udp
 from .extensions import own_name
 from .server import (
     CONFIG,
     EXTENSIONS,
     HTTP,
     HTTP_FILTER,
+    HTTP_OPTIONS,
     LISTENER,
     MANAGER,
     NETWORK,
@@ -39,12 +41,8 @@ _CRITERIA = (
 ).split()
 
 
-def _is_udp(listener: Part) -> bool:
-    return listener["address.socket_address.protocol"].text == "UDP"
-
-
 def _is_quic(listener: Part) -> bool:
-    return _is_udp(listener) and bool(listener["udp_listener_config.quic_options"])
+    return is_udp(listener) and bool(listener["udp_listener_config.quic_options"])
 
 
 def _ends_well(filters: Part, family: str = HTTP) -> Faults:
@@ -67,7 +65,7 @@ def http_filters_end_in_a_terminal(manager: Part) -> Faults:
 
 
 @check(
-    f"{EXTENSIONS}upstreams.http.v3.HttpProtocolOptions",
+    HTTP_OPTIONS,
     f"{HTTP}router.v3.Router",
     name="http_filters_end_in_a_terminal",
 )
@@ -90,7 +88,7 @@ def listeners_have_filter_chains(listener: Part) -> Faults:
     """Plain UDP has no connections, and so no chains."""
     chains = listener["filter_chains"]
     has_chain = chains or listener["default_filter_chain"]
-    if _is_udp(listener) and not _is_quic(listener):
+    if is_udp(listener) and not _is_quic(listener):
         if has_chain:
             yield chains.error("a UDP listener takes no filter chain")
     elif not (has_chain or listener["fcds_config"] or listener["api_listener"]):

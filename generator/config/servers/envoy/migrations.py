@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ..checks import Migration
-from .server import SERVER
+from .extensions import FILTER_TYPES
+from .server import HTTP_FILTER, HTTP_OPTIONS, MANAGER, SERVER
 
 Data = dict[str, Any]
 
 _URL = "type.googleapis.com/envoy.extensions."
-_MANAGER = "extensions.filters.network.http_connection_manager.v3"
 
 
 def _migration(message: str, *fields: str) -> Callable[[Migration], Migration]:
@@ -63,7 +63,6 @@ def text_format_source(format: Data) -> None:
 
 # Clusters
 
-_HTTP_OPTIONS = "envoy.extensions.upstreams.http.v3.HttpProtocolOptions"
 _VERSIONS = "http_protocol_options", "http2_protocol_options"
 _SHARED = "common_http_protocol_options", "upstream_http_protocol_options"
 _MAX_REQUESTS = "max_requests_per_connection"
@@ -85,7 +84,7 @@ def cluster_protocol_options(cluster: Data) -> None:
     elif versions:
         new["explicit_http_config"] = versions
     extensions = cluster.setdefault("typed_extension_protocol_options", {})
-    if options := extensions.get(_HTTP_OPTIONS):
+    if options := extensions.get(HTTP_OPTIONS):
         # Envoy ignores the old fields then, so they must add nothing.
         if any(options.get(key) != value for key, value in new.items()):
             raise ValueError(
@@ -93,8 +92,8 @@ def cluster_protocol_options(cluster: Data) -> None:
                 " which Envoy uses instead; keep only one"
             )
     else:
-        url = f"type.googleapis.com/{_HTTP_OPTIONS}"
-        options = extensions[_HTTP_OPTIONS] = {"@type": url, **new}
+        url = f"type.googleapis.com/{HTTP_OPTIONS}"
+        options = extensions[HTTP_OPTIONS] = {"@type": url, **new}
         if not ("use_downstream_protocol_config" in new or versions):
             options["explicit_http_config"] = {"http_protocol_options": {}}
     if _MAX_REQUESTS in cluster:
@@ -204,7 +203,7 @@ _CORS_FILTER, _CORS_POLICY = (
 _PER_FILTER = "typed_per_filter_config"
 
 
-@_migration(f"{_MANAGER}.HttpConnectionManager")
+@SERVER.migration(MANAGER)
 def cors_policy(manager: Data) -> None:
     """A policy goes under the name of its filter, which only the manager knows."""
     table = manager.get("route_config", {})
@@ -243,16 +242,16 @@ def _cors_filters(manager: Data) -> Iterator[str]:
 
 # Filters
 
-_PLAIN_FILTERS = {"router": "Router", "cors": "Cors", "grpc_web": "GrpcWeb"}
+_PLAIN_FILTERS = "router", "cors", "grpc_web"
 """Filters that work without any setting, and that old configs name without a type."""
 
 
-@_migration(f"{_MANAGER}.HttpFilter")
+@SERVER.migration(HTTP_FILTER)
 def filter_typed_config(item: Data) -> None:
     name = item.get("name", "").removeprefix("envoy.").removeprefix("filters.http.")
     if name in _PLAIN_FILTERS and not {"typed_config", "config_discovery"} & {*item}:
         item["typed_config"] = {
-            "@type": f"{_URL}filters.http.{name}.v3.{_PLAIN_FILTERS[name]}"
+            "@type": f"{_URL}filters.http.{name}.v3.{FILTER_TYPES[name]}"
         }
 
 

@@ -11,6 +11,7 @@ ROUTE = f"{CONFIG}route.v3."
 HTTP, NETWORK = f"{EXTENSIONS}filters.http.", f"{EXTENSIONS}filters.network."
 HTTP_FILTER = f"{NETWORK}http_connection_manager.v3.HttpFilter"
 MANAGER = f"{NETWORK}http_connection_manager.v3.HttpConnectionManager"
+HTTP_OPTIONS = f"{EXTENSIONS}upstreams.http.v3.HttpProtocolOptions"
 TLS = f"{EXTENSIONS}transport_sockets.tls.v3."
 
 SERVER = Server(

@@ -23,6 +23,7 @@ from .server import (
 if TYPE_CHECKING:
     from ...runtime import Fault, Part
 
+_NO_V2 = "Envoy no longer has V2; set V3"
 _DYNAMIC = f"{BOOTSTRAP}.DynamicResources"
 _ADS, _LDS = f"{_DYNAMIC}.ads_config", f"{_DYNAMIC}.lds_config"
 _SDS = f"{TLS}SdsSecretConfig.sds_config"
@@ -74,7 +75,7 @@ def _api_faults(api: Part) -> Faults:
         if not api.within(_LDS):  # There it is a warning of `deprecated`.
             yield kind.error(API_TYPE_ADVICE)
     elif api["transport_api_version"].text == "V2":
-        yield api["transport_api_version"].error("Envoy no longer has V2; set V3")
+        yield api["transport_api_version"].error(_NO_V2)
     elif kind.text == "REST" and api.place == _ADS:
         yield kind.error("ADS needs GRPC or DELTA_GRPC")
     elif other:
@@ -104,4 +105,4 @@ def xds_has_a_node(source: Part) -> Faults:
 def services_use_v3(version: Part) -> Faults:
     is_http = version.within(f"{HTTP}ext_authz.v3.ExtAuthz")["http_service"]
     if version.text == "V2" and not is_http:
-        yield version.error("Envoy no longer has V2; set V3")
+        yield version.error(_NO_V2)
