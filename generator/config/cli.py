@@ -1,5 +1,7 @@
 """The `protobuilders-config` command: arguments in, exit code out."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -11,6 +13,7 @@ from importlib import import_module
 from ..errors import InputError
 from ..signals import exit_code, raising_on_stop
 from .arguments import SETTINGS, parse
+from .garbage import collecting_rarely
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -19,7 +22,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace", line_buffering=True)
     given = parse(sys.argv[1:] if argv is None else argv)
     try:
-        with raising_on_stop():
+        with raising_on_stop(), collecting_rarely():
             return _run(given)
     except BrokenPipeError:  # As in `diff | head`.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -51,7 +54,11 @@ def _run(given: Namespace) -> int:
             resources.enter_context(redirect_stdout(sys.stderr))
         try:
             project = Project(given.package, flags, resources, report)
-            code = command.run(Reader(project, given.type, formats, report), given)
+            reader = Reader(project, given.type, formats, report)
+            code = command.run(reader, given)
+            # Freeing every object at exit is slow, and only the user's code may need it.
+            if not reader.has_run_python:
+                atexit.register(gc.freeze)
         except BrokenPipeError:
             raise
         except InputError as error:

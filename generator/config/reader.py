@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from ..errors import FatalError, InputError
 from .configs import Config
 from .data_files.formats import PYTHON, AnyFormat, Formats, header, is_python
+from .garbage import collect_often
 from .problems import ConfigError, Problem
 from .project import Project, class_name
 from .python_configs.imports import installed_packages
@@ -47,6 +48,8 @@ class Reader:
         self._entries: dict[str, list[Entry]] = {}
         self._used_entries: set[Entry] = set()
         """The entries of the table that have matched a document so far."""
+        self._files_read = 0
+        self.has_run_python = False
 
     def warn_of_unused_flags(self) -> None:
         if self.formats.other_is_unused:
@@ -166,6 +169,11 @@ class Reader:
             return configs
         raise InputError(f"{file}: none of its documents has the values of a `when`")
 
+    def _count_file(self) -> None:
+        self._files_read += 1
+        if self._files_read == 2:  # The first has loaded what the others need.
+            collect_often()
+
     # Data files
 
     def data(
@@ -197,6 +205,7 @@ class Reader:
     ) -> Iterator[tuple[type[Message], Source, Keys]]:
         """The class and place of each message in a file. A bad document adds `problems`."""
         os.stat(file)
+        self._count_file()
         found, entries = header(file), self.entries_for(file) or [Entry()]
         if not (first := self._class(file, found, entries[0], like)):
             raise self._no_type(file, found, format)
@@ -270,12 +279,14 @@ class Reader:
             raise ConfigError(*result.errors)
         is_cached = "cached" in self._python_options
         strict = self._type_checks is not None
+        self.has_run_python = True
         return Script(file, self.report, strict=strict, is_cached=is_cached)
 
     def python(
         self, file: str, names: Collection[str], *, required: bool = True
     ) -> list[Config]:
         """What a file defines under these names, which are among `BOTH`."""
+        self._count_file()
         script, configs = self.run(file), []
         if required and not any(map(script.defines, names)):
             raise InputError(f"{file}: error: {_lacking(script, names)}")
