@@ -1,5 +1,6 @@
 """The table of files, YAML files of several documents, and commands on many files."""
 
+import itertools
 import json
 import os
 from pathlib import Path
@@ -175,17 +176,19 @@ def test_set_changes_all_files_or_none(config, assignment, error):
 @pytest.mark.parametrize("failing", ["fsync", "replace"])
 def test_a_write_that_fails_half_way_is_undone(config, monkeypatch, failing):
     assert config(f"check c {SERVICE}", ROUTES).code == 0
-    real, calls = getattr(os, failing), []
+    real, calls = getattr(os, failing), itertools.count(1)
 
     def second_fails(*arguments):
-        calls.append(arguments)
-        if len(calls) == 2:
+        if next(calls) == 2:
             raise OSError(28, "No space left on device")
         return real(*arguments)
 
     monkeypatch.setattr(os, failing, second_fails)
     code, _, errors = config(f"set c name=x {SERVICE}")
-    assert (code, errors) == (1, ["c/b.txtpb: No space left on device"])
+    # The files are written at once, and then replaced in order.
+    files = ["c/a.yaml", "c/b.txtpb"] if failing == "fsync" else ["c/b.txtpb"]
+    assert code == 1
+    assert errors in ([f"{file}: No space left on device"] for file in files)
     assert {name: data.decode() for name, data in read_tree(Path()).items()} == ROUTES
 
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from ...output import manifest
 from ...output.folder import locked
 from ..runtime import replace_file, staged
 from .formats import is_python
+
+_WRITERS = 4
 
 
 def require_editable(file: str, command: str) -> None:
@@ -40,10 +43,12 @@ def locking(files: Iterable[str]) -> Iterator[list[str]]:
 def replace_files(contents: dict[str, bytes]) -> None:
     """Writes every file beside its old one first, so a full disk changes nothing."""
     with ExitStack() as stack:
-        commits = {f: stack.enter_context(staged(f, contents[f])) for f in contents}
+        with ThreadPoolExecutor(_WRITERS) as pool:  # Each write waits for the disk.
+            writes = map(staged, contents, contents.values())
+            commits = [*pool.map(stack.enter_context, writes)]
         old: dict[str, bytes] = {}
         try:
-            for file, commit in commits.items():
+            for file, commit in zip(contents, commits, strict=True):
                 old[file] = Path(file).read_bytes()
                 commit()
         except BaseException:
