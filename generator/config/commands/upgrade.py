@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from argparse import Namespace
 from collections import Counter
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -70,6 +71,11 @@ class _Upgrade:
         self.ambiguous: list[str] = []
         """The keys of upgraded documents that also fit the old schema."""
 
+    @cached_property
+    def _recorded(self) -> set[str]:
+        """Read on first use, when the files are locked against other runs."""
+        return upgraded_files.recorded() if self._old else set()
+
     def _upgrader(self, runtime: Runtime) -> Upgrader:
         if runtime.package not in self._upgraders:
             upgrader = runtime.upgrader(self._old, self._drop, self._allow)
@@ -126,7 +132,9 @@ class _Upgrade:
     ) -> tuple[Source, bool]:
         """One message's document after the upgrade, and whether it fits the old schema."""
         upgrader, file = self._upgrader(runtime_of(cls)), source.file
-        is_current = bool(self._old) and upgraded_files.has(original, upgrader)
+        is_current = bool(self._recorded) and (
+            upgraded_files.key(original, upgrader.old_digest) in self._recorded
+        )
         renamed = upgrader.renamed(cls, source, at, is_current=is_current)
         self.changes += [
             f"{Place(file, *n.place)}: {n.with_path}" for n in renamed.changes
@@ -164,6 +172,8 @@ class _Upgrade:
                 steps.append(upgrader.data_migration(message, names, function))
                 fields.update(f"{message}.{name}" for name in names)
         steps = [step for step in steps if step.name not in self._allow]
+        if not (steps or fields):
+            return config.data
         try:
             return upgrader.migrated(config.data, steps, fields)
         except upgrader.MigrationError as error:

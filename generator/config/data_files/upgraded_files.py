@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 import platformdirs
 
 if TYPE_CHECKING:
-    from ..runtime import Source, Upgrader
+    from ..runtime import Source
 
 
 def _folder() -> Path:
@@ -27,8 +27,11 @@ def key(source: Source, old_schema: str) -> str:
     return hashlib.sha256(ascii(facts).encode()).hexdigest()
 
 
-def has(source: Source, upgrader: Upgrader) -> bool:
-    return (_folder() / key(source, upgrader.old_digest)).exists()
+def recorded() -> set[str]:
+    try:
+        return set(os.listdir(_folder()))
+    except (FileNotFoundError, NotADirectoryError):
+        return set()
 
 
 def record(keys: list[str]) -> None:

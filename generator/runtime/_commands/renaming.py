@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Container, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 
 from .._editing import FORMATTERS
 from .._editing.editor import Editor
@@ -69,7 +69,10 @@ class _Text(_LenientDecoder, TextDecoder):
 
 
 class _JsonYaml(_LenientDecoder, JsonYamlDecoder):
-    pass
+    def check_spelling(
+        self, location: Location, value: object, field: Field | None
+    ) -> None:
+        """Renaming reports no warnings."""
 
 
 class Renamer:
@@ -171,7 +174,7 @@ class Renamer:
             elif entry := self._entries.get(key):
                 name = f"{new.full_name}.{key.text}"
                 self._remove(Location(location, key.text, entry=entry), name, "")
-        by_number = {field.number: field for field in members_of(new).fields}
+        by_number = _fields_by_number(new)
         for inner in location.children.values():
             if field := inner.field:
                 self._field(inner, field, by_number.get(field.number), keys)
@@ -207,7 +210,7 @@ class Renamer:
             for value in values:
                 if old.enum and new.enum:
                     self._enum_value(value, old.enum, new.enum)
-                else:
+                elif new.message:
                     self._message(value, new.message)
 
     def _remove(self, location: Location, name: str, reason: str) -> None:
@@ -330,6 +333,11 @@ class Renamer:
             self.changes.add(start, location.path, f"{old} -> {new}", "warning")
 
 
+@cache
+def _fields_by_number(message: MessageDescriptor) -> dict[int, Field]:
+    return {field.number: field for field in members_of(message).fields}
+
+
 def _number_of(enum: EnumDescriptor, name: str) -> int | None:
     """JSON and YAML may write a name in another letter case, if that is unambiguous."""
     if name in enum.values_by_name:
@@ -353,6 +361,7 @@ def _kind(field: Field) -> str:
     return "integer" if isinstance(scalar_codec(field), Integer) else field.type.name
 
 
+@cache
 def _has_room(old: Field, new: Field) -> bool:
     keys = [field.key and _kind(field.key) for field in (old, new)]
     return _kind(old) == _kind(new) and keys[0] == keys[1]

@@ -15,7 +15,7 @@ from .._files.syntax.document import Document
 from .._messages.codecs import as_message, message_class
 from .._messages.message import Message
 from .._protobuf.types import MessageDescriptor, RawMessage
-from .._reflect.fields import members_of, set_fields
+from .._reflect.fields import field_of, members_of
 from .._reflect.path import Path
 from .._reflect.registry import Registry, payload_of, registry_of
 from .._reflect.scalars import round_to_float
@@ -141,7 +141,7 @@ class Upgrader:
         source: Source,
         at: Keys,
     ) -> Renamed:
-        text, file = renamer.rename(new), source.file
+        text, file, document = renamer.rename(new), source.file, source.document
         if renamer.has_new_names and renamer.has_reused_names:
             cause = (
                 "it has names of both schemas, and one that each gives another meaning"
@@ -149,7 +149,7 @@ class Upgrader:
             raise _error(source, f"{cause}; make it fit one of them")
         if errors := renamer.errors.notes("error"):
             old = type(raw).DESCRIPTOR
-            note = wrong_type_note(registry_of(old), old, source.document, at)
+            note = wrong_type_note(registry_of(old), old, document, at)
             raise InvalidFile(file, [note] if note else errors)
         result = self._read(
             new, source if text == source.text else source.with_text(text), at
@@ -162,7 +162,7 @@ class Upgrader:
         if (
             not is_same
             or at
-            and not same_envelope(source.document, result.decoded.document, at)
+            and not same_envelope(document, result.decoded.document, at)
         ):
             cause = (
                 "it would not mean the same in the new schema, where a type or a oneof"
@@ -269,14 +269,18 @@ def _by_number(raw: RawMessage, dropped: Container[str]) -> object:
         payload = payload_of(raw)
         return raw.value if payload is None else _by_number(payload, dropped)
     found = {}
-    for field in set_fields(raw):
-        items = [(0, field.get(raw))] if field.shape == "single" else field.items(raw)
-        is_zero = field.shape == "single" and not field.message and not items[0][1]
-        if field.full_name not in dropped and not is_zero:
-            found[field.number] = [
-                (key, _by_number(value, dropped) if field.message else _plain(value))
-                for key, value in items
-            ]
+    for descriptor, stored in raw.ListFields():
+        if (field := field_of(descriptor)).full_name in dropped:
+            continue
+        if field.shape == "single" and not field.message:
+            if stored:
+                found[field.number] = [(0, _plain(stored))]
+            continue
+        items = [(0, stored)] if field.shape == "single" else field.items(raw)
+        found[field.number] = [
+            (key, _by_number(value, dropped) if field.message else _plain(value))
+            for key, value in items
+        ]
     return found
 
 
