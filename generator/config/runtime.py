@@ -91,7 +91,9 @@ def is_package(folder: Path) -> bool:
 
 
 def imported_packages() -> list[str]:
-    return [name.removesuffix(_INDEX) for name in sys.modules if name.endswith(_INDEX)]
+    # It runs for each Python config, and `in` is the faster test.
+    names = [name for name in sys.modules if _INDEX in name]
+    return [name.removesuffix(_INDEX) for name in names if name.endswith(_INDEX)]
 
 
 def runtime_in(package: str) -> "Runtime":

@@ -78,7 +78,7 @@ class Server:
         """Each fault once, and no warning about a value that has an error."""
         found = dict.fromkeys(
             (name, fault)
-            for part in config.walk(self.skipped)
+            for part in config.walk(self.skipped, scalars=self.checks)
             for target in (part.place, part.type)
             for name, check in self.checks.get(target, ())
             if name not in allow

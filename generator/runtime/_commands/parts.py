@@ -67,8 +67,9 @@ class Part:
     def _child(self, name: str) -> "Part":
         if (child := self._children.get(name)) is None:
             raw = self._message
-            fields = {} if raw is None else members_of(raw.DESCRIPTOR).by_step
-            if raw is None or not (field := fields.get(name)):
+            if raw is None or not (
+                field := members_of(raw.DESCRIPTOR).by_step.get(name)
+            ):
                 return Part(None, self, is_set=False)
             value = field.get(raw)
             is_set = field.has(raw) if field.has_presence else bool(value)
@@ -130,8 +131,13 @@ class Part:
             part = part.parent
         return Part(None, is_set=False) if part is None else part
 
-    def walk(self, skipped: Container[str] = ()) -> "Iterator[Part]":
-        """It and each value that is set in it, except in the `skipped` fields."""
+    def walk(
+        self, skipped: Container[str] = (), scalars: Container[str] | None = None
+    ) -> "Iterator[Part]":
+        """It and each value that is set in it, except in the `skipped` fields.
+
+        With `scalars`, it gives only messages, and the values of the fields named there.
+        """
         pending = [self]
         while pending:
             part = pending.pop()
@@ -139,7 +145,15 @@ class Part:
                 pending += reversed(part.items)
                 continue
             yield part
-            pending += (f for f in reversed(part.fields) if f.place not in skipped)
+            if part._message is None:
+                continue
+            for descriptor, _ in reversed(part._message.ListFields()):
+                field = field_of(descriptor)
+                is_wanted = (
+                    field.message or scalars is None or field.full_name in scalars
+                )
+                if is_wanted and field.full_name not in skipped:
+                    pending.append(part._child(field.step))
 
     @property
     def root(self) -> "Part":
