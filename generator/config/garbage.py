@@ -18,6 +18,6 @@ def collecting_rarely() -> Iterator[None]:
 
 
 def collect_often() -> None:
-    """For a run over many files, each of which leaves garbage. What exists now is kept."""
+    """For a run over many configs, each of which leaves garbage. What exists now is kept."""
     gc.freeze()
     gc.set_threshold(5_000)

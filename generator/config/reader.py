@@ -48,7 +48,7 @@ class Reader:
         self._entries: dict[str, list[Entry]] = {}
         self._used_entries: set[Entry] = set()
         """The entries of the table that have matched a document so far."""
-        self._files_read = 0
+        self._read_so_far = 0
         self.has_run_python = False
 
     def warn_of_unused_flags(self) -> None:
@@ -169,10 +169,11 @@ class Reader:
             return configs
         raise InputError(f"{file}: none of its documents has the values of a `when`")
 
-    def _count_file(self) -> None:
-        self._files_read += 1
-        if self._files_read == 2:  # The first has loaded what the others need.
+    def _count_read(self, count: int) -> None:
+        """The first data file or Python config loads most of what the others need."""
+        if self._read_so_far < 2 <= self._read_so_far + count:
             collect_often()
+        self._read_so_far += count
 
     # Data files
 
@@ -205,7 +206,7 @@ class Reader:
     ) -> Iterator[tuple[type[Message], Source, Keys]]:
         """The class and place of each message in a file. A bad document adds `problems`."""
         os.stat(file)
-        self._count_file()
+        self._count_read(1)
         found, entries = header(file), self.entries_for(file) or [Entry()]
         if not (first := self._class(file, found, entries[0], like)):
             raise self._no_type(file, found, format)
@@ -286,7 +287,6 @@ class Reader:
         self, file: str, names: Collection[str], *, required: bool = True
     ) -> list[Config]:
         """What a file defines under these names, which are among `BOTH`."""
-        self._count_file()
         script, configs = self.run(file), []
         if required and not any(map(script.defines, names)):
             raise InputError(f"{file}: error: {_lacking(script, names)}")
@@ -295,6 +295,7 @@ class Reader:
         if "configs" in names and script.defines("configs"):
             for name, message in script.configs().items():
                 configs.append(Config(message, file, script=script, name=name))
+        self._count_read(len(configs))
         for config in configs if required and self.type_name else ():
             if (cls := type(config.message)) is not (named := self.named_class()):
                 raise InputError(
