@@ -1,5 +1,6 @@
 """Reading configs, `convert` and `diff`."""
 
+import gc
 import itertools
 import json
 import os
@@ -357,3 +358,25 @@ def test_a_full_disk_under_mypys_cache(app, tmp_path):
     (line,) = result.stderr.splitlines()
     assert result.returncode == 1
     assert line.startswith(f"{tmp_path}/cache/protobuilders: cannot write mypy's cache")
+
+
+def test_the_garbage_collector_is_left_as_it_was(config):
+    before = gc.get_threshold()
+    files = {"a.yaml": "name: a\n", "b.yaml": "name: b\n"}
+    assert config(f"check c --type {JOB}", files)[0] == 0
+    assert (gc.get_threshold(), gc.get_freeze_count()) == (before, 0)
+
+
+def test_the_objects_of_a_python_config_are_finalized(app, mypy_cache, tmp_path):
+    source = f"""{IMPORT}
+class Log:
+    def __del__(self) -> None:
+        print("closed")
+
+log = Log()
+configs = {{"a.yaml": Job(name="a"), "b.yaml": Job(name="b")}}
+"""
+    (file := tmp_path / "a.py").write_text(source)
+    command = sys.executable, "-m", "generator.config", "check", file
+    result = run(*command, cwd=app, env=mypy_cache)
+    assert result.returncode == 0 and "closed" in result.stdout

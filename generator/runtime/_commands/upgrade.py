@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Container, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .._editing.yaml_anchors import same_envelope
 from .._files import decode
@@ -268,7 +268,8 @@ def _by_number(raw: RawMessage, dropped: Container[str]) -> object:
     if type(raw).DESCRIPTOR.full_name == ANY:
         payload = payload_of(raw)
         return raw.value if payload is None else _by_number(payload, dropped)
-    found = {}
+    found: dict[int, object] = {}
+    stored: Any
     for descriptor, stored in raw.ListFields():
         if (field := field_of(descriptor)).full_name in dropped:
             continue
