@@ -188,8 +188,16 @@ def _compile(folder: Path) -> None:
 def _files(top: Path) -> Iterator[tuple[str, os.stat_result]]:
     if top.is_file():
         yield "", top.stat()
-    for folder, _, names in os.walk(top):
-        yield from ((name, os.stat(f"{folder}/{name}")) for name in names)
+    # Every command runs this on thousands of files, and `os.walk` is slower.
+    for folder in (pending := [str(top)]):
+        entries = []
+        with suppress(OSError):
+            entries = list(os.scandir(folder))
+        for entry in entries:
+            if not entry.is_dir():
+                yield entry.name, entry.stat()
+            elif not entry.is_symlink():
+                pending.append(entry.path)
 
 
 def _signature(package: Path) -> bytes:
