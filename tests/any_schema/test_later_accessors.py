@@ -5,6 +5,9 @@ import pytest
 from generator import pipeline
 from generator.model import accessors, methods, scopes
 from generator.model.accessors import Accessor, Kind
+
+# Loaded now, or it would keep a table that a test has changed.
+from generator.reference import support_views  # noqa: F401
 from tests.official import compile_schema
 from tests.support import write_files
 

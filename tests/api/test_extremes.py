@@ -166,7 +166,7 @@ def stall(frame, event, argument):
         time.sleep(0.2)
 threading.settrace(stall)
 threading.Thread(target=lambda: package.Job(max_retries=1)).start()
-inside.wait()
+assert inside.wait(20)
 if not os.fork():
     signal.alarm(20)
     os._exit(package.Job(max_retries=7).max_retries.value)

@@ -69,6 +69,16 @@ print(*sys.modules)
     assert [name for name in modules if re.fullmatch(unwanted, name)] == []
 
 
+def test_the_package_that_a_class_names_is_loaded():
+    """Otherwise cloudpickle would try to pickle the class itself."""
+    script = """
+from job_pb.demo.job import Job
+cls = type(Job().timeout)
+print(getattr(sys.modules[cls.__module__], cls.__name__) is cls)
+"""
+    assert python(script) == "True\n"
+
+
 def test_extensions_and_any_types_load_on_demand():
     script = r"""
 from kinds_pb.kinds import Machine

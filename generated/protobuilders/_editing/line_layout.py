@@ -83,7 +83,8 @@ class LineLayout:
         return type(node) is Mapping and node.flow and self.text[node.start] not in "{<"
 
     def line_start(self, offset: int) -> int:
-        return offset - self.document.place(offset).column + 1
+        starts = self.document.line_starts
+        return starts[bisect_right(starts, offset, lo=1) - 1]
 
     def next_line(self, offset: int) -> int:
         starts = self.document.line_starts

@@ -174,14 +174,14 @@ def _duration(value: object) -> Values:
 def _any(value: object) -> Values:
     if isinstance(value, Message):
         kind, raw = value.__type__, raw_of(value)
-        url = kind.type_url
         if kind.can_be_incomplete:
             kind.require_complete(raw)
-    elif isinstance(value, Builder):
+        data = kind.serialize(raw, deterministic=True)
+        return {"type_url": kind.type_url, "value": data}
+    if isinstance(value, Builder):
         return _any(snapshot(value))
-    else:
-        raw = foreign_message(value)
-        url = TYPE_PREFIX + type(raw).DESCRIPTOR.full_name
+    raw = foreign_message(value)
+    url = TYPE_PREFIX + type(raw).DESCRIPTOR.full_name
     return {"type_url": url, "value": raw.SerializePartialToString(deterministic=True)}
 
 

@@ -219,9 +219,12 @@ class ListAccess(Access):
 
     def position(self, size: int, index: object, *, or_end: bool = False) -> int:
         """A checked index. Negative ones count from the end, as in a list."""
-        if isinstance(index, bool | type) or not hasattr(index, "__index__"):
+        if type(index) is int:
+            number = index
+        elif isinstance(index, bool | type) or not hasattr(index, "__index__"):
             raise self.field_error(mismatch("an int index", index))
-        number = operator.index(index)
+        else:
+            number = operator.index(index)
         if not -size <= number < size + or_end:
             text = f"index {brief(number)} is out of range for {size} elements"
             raise self.field_error(IndexError(text))

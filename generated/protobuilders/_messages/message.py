@@ -250,12 +250,17 @@ class Message:
             for keyword in fields:  # noqa: PLC0206  (`items` is slower for so few.)
                 value = fields[keyword]
                 try:
-                    exact, inner, is_member, access = keywords[keyword]
+                    exact, inner, is_member, shortcuts = keywords[keyword]
                 except KeyError:
-                    exact, inner, is_member, access = kind.keyword(keyword)
+                    exact, inner, is_member, shortcuts = kind.keyword(keyword)
                 members += is_member
                 if type(value) is not exact:
-                    pass
+                    if convert := shortcuts.get(type(value)):
+                        try:
+                            fields[keyword] = convert(value)
+                            continue
+                        except (TypeError, ValueError):
+                            pass  # The full check says which field is wrong.
                 elif exact is str:
                     if value.isascii():
                         continue
@@ -274,6 +279,7 @@ class Message:
                         shared.append(data.__dict__)
                     else:
                         continue
+                access = kind.by_keyword[keyword]
                 value = fields[keyword] = access.check_argument(value)
                 if value is None or type(value) is Packed or keyword != access.name:
                     draft = None

@@ -14,7 +14,7 @@ from .._reflect.registry import TYPE_PREFIX, raw_class, registry_of
 from .._reflect.secrets import missing_fields
 from .._typing import Dynamic
 from .builder import Builder
-from .codecs import MessageCodec
+from .codecs import Conversion, MessageCodec
 from .field_access import Access, access_of
 from .message import Message, wrap
 from .storage import (
@@ -26,9 +26,10 @@ from .storage import (
     official,
 )
 
-Keyword = tuple[type | None, type | None, int, Access]
+Keyword = tuple[type | None, type | None, int, Mapping[type, Conversion]]
 """What the constructor needs of a field: the class of values that can skip the full check,
-the class of its messages' drafts, 1 if it shares a oneof with others, and its access."""
+the class of its messages' drafts, 1 if it shares a oneof with others, and its codec's
+`shortcuts`."""
 
 
 class MessageType:
@@ -115,15 +116,16 @@ class MessageType:
     def keyword(self, keyword: str) -> Keyword:
         access = self.by_keyword[keyword]
         field, codec = access.field, access.codec
-        exact = codec.exact if field.shape == "single" else None
-        draft = None
+        exact, draft, shortcuts = codec.exact, None, {}
         if isinstance(codec, MessageCodec):
-            draft = codec.draft
-            exact = draft and (list if field.shape == "list" else exact)
+            draft, shortcuts = codec.draft, codec.shortcuts
+            exact = draft and exact
+        if field.shape != "single":
+            exact, shortcuts = draft and list, {}
         if field.deprecated or keyword != field.name:
-            exact = None
+            exact, shortcuts = None, {}
         is_member = int(len(access.slots) > 1)
-        return self.keywords.setdefault(keyword, (exact, draft, is_member, access))
+        return self.keywords.setdefault(keyword, (exact, draft, is_member, shortcuts))
 
     def require_one_of_each_oneof(self, values: Mapping[str, object]) -> None:
         chosen: dict[str, str] = {}

@@ -7,7 +7,7 @@ from operator import attrgetter
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from .._loading import import_for_annotations
+from .._loading import import_for_annotations, import_module
 from .._protobuf import is_map_entry
 from .._protobuf.types import EnumDescriptor, MessageDescriptor
 from .._reflect.fields import members_of
@@ -35,6 +35,10 @@ def bind(
     registry.renames.update(renames or {})
     parent = str(namespace["__name__"]).rpartition(".")[0]
     package = f"{parent}.{package}" if package else parent
+    if package != parent:
+        import_module(
+            package
+        )  # cloudpickle looks for a class's module in `sys.modules`.
     found: dict[str, type] = {}
 
     def visit(

@@ -10,6 +10,7 @@ import json
 import re
 import sys
 from collections.abc import Iterable
+from functools import lru_cache
 
 import yaml
 
@@ -62,6 +63,12 @@ def _simple_text(value: object) -> str | None:
     return None if _INDICATORS.search(value) else value
 
 
+@lru_cache(maxsize=1024)  # Most keys are the same few names of fields.
+def _label(key: str) -> str | None:
+    name = _simple_text(key)
+    return name and f"{name}:"
+
+
 def _is_block(value: object) -> bool:
     return isinstance(value, dict | list) and bool(value)
 
@@ -72,8 +79,7 @@ def _lay_out(data: object, start: str, indent: str, lines: list[str]) -> None:
     entries: Iterable[tuple[str | None, object]]
     entries = data.items() if isinstance(data, dict) else ((None, v) for v in data)
     for key, value in entries:
-        name = _simple_text(key) if key and len(key) < 100 else None
-        label = "-" if key is None else name and f"{name}:"
+        label = "-" if key is None else _label(key) if 0 < len(key) < 100 else None
         if label and _is_block(value):
             if key is None:
                 _lay_out(value, f"{start}- ", f"{indent}  ", lines)
