@@ -12,7 +12,7 @@ from .timing import check
 from .workspace import BUILD, Library, Workspace
 
 _SCHEMA = Path(__file__).parent / "schemas" / "model"
-_BOTH = Library.PB2, Library.OURS
+_PROCESSES = 5
 
 # Of each ten nodes, one has the first of these types and one the second.
 _MAKE = """
@@ -103,23 +103,30 @@ def _model(workspace: Workspace, nodes: int, removed: str) -> str:
     return path
 
 
-def _sample(workspace: Workspace, library: Library, label: str, path: str) -> _Result:
-    """The best of three processes."""
+def _sample(workspace: Workspace, label: str, library: Library, path: str) -> _Result:
     code = _SAMPLE.format(
         module=module(library, "nets", "model.proto"),
-        rounds=workspace.rounds(5),
+        rounds=workspace.rounds(3),
         path=path,
         parse=PARSE[library],
         edit=indent(_PASSES[label][library], " " * 8),
         serialize=serialize(library, "model", "Model"),
     )
     folder = workspace.code(library, _SCHEMA)
-    rows = [
-        run([workspace.python, "-P", "-c", code], PYTHONPATH=folder).split()
-        for _ in range(3)
-    ]
-    digests, *figures = zip(*rows, strict=True)
-    return _Result(digests[0], *(min(map(float, column)) for column in figures))
+    digest, *figures = run(
+        [workspace.python, "-P", "-c", code], PYTHONPATH=folder
+    ).split()
+    return _Result(digest, *map(float, figures))
+
+
+def _compare(
+    workspace: Workspace, label: str, *sides: tuple[Library, str]
+) -> Iterator[_Result]:
+    """The best figures for each library and file. Their processes take turns."""
+    runs = [[_sample(workspace, label, *s) for s in sides] for _ in range(_PROCESSES)]
+    for results in zip(*runs, strict=True):
+        digests, *figures = zip(*results, strict=True)
+        yield _Result(digests[0], *map(min, figures))
 
 
 def measure(workspace: Workspace) -> Iterator[Table]:
@@ -128,14 +135,15 @@ def measure(workspace: Workspace) -> Iterator[Table]:
         "A model in the shape of ONNX's, with 5,000 nodes and 103 MB of weights. A pass "
         "removes a tenth of the nodes, and the second also renames each node and edits a "
         "tenth. Ours includes `to_builder` and `build`. CPU time, best of "
-        f"{3 * workspace.rounds(5)}; memory is the process's peak while it parses, edits "
+        f"{_PROCESSES * workspace.rounds(3)}, interleaved; memory is the process's peak while it parses, edits "
         "and serializes. Growth is from 500 nodes to 5,000, with none to remove.",
         ["`_pb2`", Library.OURS, "figure", "limit"],
     )
     model = _model(workspace, 5000, "Identity")
     small, large = (_model(workspace, nodes, "Relu") for nodes in (500, 5000))
     for label, limit in _LIMITS.items():
-        theirs, ours = (_sample(workspace, library, label, model) for library in _BOTH)
+        sides = (Library.PB2, model), (Library.OURS, model)
+        theirs, ours = _compare(workspace, label, *sides)
         check(label, ours.digest, theirs.digest)
         rows = [
             (label, theirs.edit, ours.edit, limit),
@@ -154,9 +162,8 @@ def measure(workspace: Workspace) -> Iterator[Table]:
             *sizes,
             *table.judge(f"{label}: memory", ours.memory / theirs.memory, 1.2),
         )
-        first, second = (
-            _sample(workspace, Library.OURS, label, p).edit for p in (small, large)
-        )
+        sides = (Library.OURS, small), (Library.OURS, large)
+        first, second = (result.edit for result in _compare(workspace, label, *sides))
         table.add(
             "growth",
             ABSENT,

@@ -11,7 +11,7 @@ from .report import Table, duration, figure
 from .timing import check
 from .workspace import BUILD, Library, Workspace, emptied
 
-_STATES = {"cold": 2, "warm, nothing changed": None, "warm, config edited": None}
+_STATES = {"cold": 1.9, "warm, nothing changed": None, "warm, config edited": None}
 _MOST_MEGABYTES = 25
 
 
