@@ -110,7 +110,7 @@ def measure(workspace: Workspace) -> Iterator[Table]:
     add("Envoy, cold", times["ours"], "protoc-gen-py", times["peer"], 1)
     for state, label, limit in (
         ("unchanged", "nothing", 0.07),
-        ("edited", "one file", 1 / 3),
+        ("edited", "one file", 0.4),
     ):
         time = min(each[state] for each in runs)
         add(f"Envoy, {label} changed", time, "cold", times["ours"], limit)

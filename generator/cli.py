@@ -1,6 +1,8 @@
 """The `protobuilders` command: its arguments, output and exit code."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -40,6 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    atexit.register(gc.freeze)  # Looking for garbage at exit only takes time.
     given = vars(_parser().parse_intermixed_args(argv))
     flags = {key: value for key, value in given.items() if value not in (None, [])}
     try:

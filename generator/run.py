@@ -15,7 +15,7 @@ def run(settings: Settings, notes: list[str], *, check: bool) -> tuple[int, list
     out = settings.out
     package_name.check_name(out)
     # Where a setting came from changes no output, and a set has no fixed order.
-    key = fingerprint() + ascii(vars(settings) | {"from_project": None})
+    key = fingerprint() + ascii(settings._replace(from_project=frozenset()))
     if last_run := up_to_date.unchanged(out, key):
         inputs, changes = last_run
         notes += inputs.notes

@@ -3,9 +3,8 @@
 import os
 import tomllib
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from .errors import InputError
 from .paths import Pattern, Root
@@ -35,8 +34,7 @@ OWN_FILE, _PYPROJECT = "protobuilders.toml", "pyproject.toml"
 _DEFAULT_OUT = "generated"
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     """The result of flags and settings. Paths are relative to the current folder."""
 
     inputs: list[Path]

@@ -3,7 +3,6 @@
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,21 +19,22 @@ if TYPE_CHECKING:
 _MAX_LISTED = 20
 
 
-@dataclass
+# No dataclass, as that import would be a twentieth of a run with nothing to do.
 class Changes:
     """How the folder differs, or did differ, from the new files."""
 
-    files: dict[str, str] = field(default_factory=dict)  # As in `Manifest`.
-    configs: dict[str, str] = field(default_factory=dict)  # As in `Manifest`.
-    differing: dict[str, str] = field(default_factory=dict)  # The reason, by path.
-    stale: list[str] = field(default_factory=list)
-    stale_but_edited: list[str] = field(default_factory=list)
-    # Where each hand-edited file was copied before it was replaced, by path.
-    backups: dict[str, Path] = field(default_factory=dict)
-    # The new contents of the first few files that differ. Only `checking` fills it.
-    samples: dict[str, bytes] = field(default_factory=dict)
-    # The files of each task, by its key, so that the next run can skip it.
-    results: dict[str, dict[str, str]] | None = None
+    def __init__(self, files: dict[str, str]) -> None:
+        self.files = files  # As in `Manifest`.
+        self.configs: dict[str, str] = {}  # As in `Manifest`.
+        self.differing: dict[str, str] = {}  # The reason, by path.
+        self.stale: list[str] = []
+        self.stale_but_edited: list[str] = []
+        # Where each hand-edited file was copied before it was replaced, by path.
+        self.backups: dict[str, Path] = {}
+        # The new contents of the first few files that differ. Only `checking` fills it.
+        self.samples: dict[str, bytes] = {}
+        # The files of each task, by its key, so that the next run can skip it.
+        self.results: dict[str, dict[str, str]] | None = None
 
 
 MISSING = "missing"
@@ -49,7 +49,7 @@ class Comparison:
     def __init__(
         self, folder: Folder, on_difference: Callable[[str, bytes], None]
     ) -> None:
-        self.folder, self.changes = folder, Changes()
+        self.folder, self.changes = folder, Changes({})
         self._on_difference = on_difference
         self._by_casefold = {name.casefold(): name for name in folder.ours}
 
