@@ -42,7 +42,7 @@ def _build_config(configs: Configs) -> Case:
         snippets[library] = Snippet(imports, statement, "data")
     return Case(
         "build and serialize an Envoy config",
-        2.8,
+        3,
         snippets,
         configs.meaning(config.SerializeToString()),
         lambda answer: configs.meaning(bytes.fromhex(answer)),

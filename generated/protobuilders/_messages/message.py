@@ -100,7 +100,7 @@ class Message:
             raw = raw_of(self)  # type: ignore[assignment]
         if kind.can_be_incomplete and not partial:
             kind.require_complete(raw)
-        return binary.canonical(raw) if deterministic else kind.serialize(raw)
+        return (binary.canonical if deterministic else kind.serialize)(raw)
 
     def byte_size(self) -> int:
         """The length of the binary format."""

@@ -99,7 +99,7 @@ MESSAGES: dict[str, list[str]] = {
 
 EXTENDERS: dict[str, list[str]] = {}
 
-SUPPORT = "0.3.0+8f70b4fa60d8"
+SUPPORT = "0.3.0+1e4d603ef90f"
 
 CONFIG_TOOLS = True
 

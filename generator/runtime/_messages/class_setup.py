@@ -64,6 +64,8 @@ def bind(
         # Not on `Message`, where a checker would let any keyword through.
         cls.replace = _replace_method(cls.__type__)
         cls.__signature__ = CONSTRUCTOR
+        # Python would bind these class methods anew for each call.
+        cls.new_builder, cls.from_bytes = cls.new_builder, cls.from_bytes
         if descriptor.extensions:
             visit_extensions(vars(cls))
         for enum in descriptor.enum_types:
