@@ -12,7 +12,7 @@ from .timing import check
 from .workspace import BUILD, Library, Workspace
 
 _SCHEMA = Path(__file__).parent / "schemas" / "model"
-_PROCESSES = 5
+_PROCESSES = 8
 
 # Of each ten nodes, one has the first of these types and one the second.
 _MAKE = """
