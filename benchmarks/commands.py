@@ -81,11 +81,11 @@ def _checks(rounds: int) -> Iterator[tuple[str, float, str, float, float | None]
     for _ in range(rounds):
         shutil.rmtree(_FOLDER / "cache", ignore_errors=True)
         cold.append(_time(folder, "check"))
-    _require(folder, "500 files (166 configs) checked, no errors.", "check")
+    _require(folder, "500 files checked, no errors.", "check")
     warm = min(_time(folder, "check") for _ in range(rounds))
     yield "`check` 500 files, cold cache", min(cold), "warm", warm, None
     folder = _repository(5000)
-    _require(folder, "5,000 files (1,666 configs) checked, no errors.", "check")
+    _require(folder, "5,000 files checked, no errors.", "check")
     large = min(_time(folder, "check") for _ in range(rounds))
     yield "`check` 5,000 files, warm", large, "500 files", warm, 10
 

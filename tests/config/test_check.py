@@ -232,7 +232,7 @@ def test_a_folder(config, no_mypy):
         "README.md": "",
         "package.json": "{}",
     }
-    summary = "4 files (2 configs) checked, no errors; 1 file of no known type skipped."
+    summary = "4 files (5 configs) checked, no errors; 1 file of no known type skipped."
     assert config("check c c/a.py", files) == (0, [summary])
     assert not Path("c/ran").exists()
     assert "must define `config` or `configs`" in config("check c/star.py")[1][0]

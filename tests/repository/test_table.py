@@ -55,7 +55,7 @@ REPOSITORY = {
 
 
 def test_check_without_arguments_takes_the_table(config, monkeypatch):
-    summary = "3 files (2 configs) checked, no errors; 1 file of no known type skipped."
+    summary = "3 files (4 configs) checked, no errors; 1 file of no known type skipped."
     assert config("check", REPOSITORY) == (0, [summary], [])
     Path("deploy/all.yaml").write_text(DEPLOY.replace("count: 2", "count: x"), "utf-8")
     Path("probes/c.cfg").write_text("prt: 1")

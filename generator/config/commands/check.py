@@ -16,13 +16,12 @@ from ..validator import ConfigValidator
 
 def run(reader: Reader, given: Namespace) -> int:
     report, validator = reader.report, ConfigValidator(reader, rules=not given.no_rules)
-    checked = failed = configs = parts = 0
+    checked = failed = configs = 0
 
     def counted(found: Iterable[Config]) -> Iterator[Config]:
-        nonlocal configs, parts
+        nonlocal configs
         for config in found:
             configs += 1
-            parts += config.name is not None or config.title != config.file
             yield config
 
     reader.skipped = reader.project.settings.allow
@@ -58,7 +57,7 @@ def run(reader: Reader, given: Namespace) -> int:
     if failed:
         report.finish(f"{failed} of {total} failed{rest}.")
     else:
-        total += f" ({count(parts, 'config')})" * bool(parts)
+        total += f" ({count(configs, 'config')})" * (configs > checked)
         verdict = "" if report.failures else ", no errors"
         report.finish(f"{total} checked{verdict}{rest}.")
     return int(bool(report.failures))
