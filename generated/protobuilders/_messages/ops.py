@@ -229,7 +229,8 @@ def sub_builder(b: Builder, number: int, where: object = _WHOLE) -> _Result:
     if access.field.key:
         return child_of(b, access, access.check_key(where))
     if where is not _WHOLE:
-        return child_of(b, access, _position(b, access, where))
+        editor = editor_of(b, access)
+        return editor.children_at([access.position(len(editor.items), where)])[0]
     if access.field.shape == "single":
         return child_of(b, access, 0)
     return editing(b, access).append_child()
@@ -237,7 +238,7 @@ def sub_builder(b: Builder, number: int, where: object = _WHOLE) -> _Result:
 
 def sub_builders(b: Builder, number: int) -> _Result:
     editor = editor_of(b, _access(b, number))
-    return tuple(map(editor.child, range(len(editor.items))))
+    return tuple(editor.children_at(range(len(editor.items))))
 
 
 def edit(b: B, number: int, fn: object, where: object = _WHOLE) -> B:

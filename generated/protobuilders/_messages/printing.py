@@ -115,7 +115,7 @@ def _map_items(
         return [(key, value[key]) for key in sorted(islice(keys, needed))]
     if type(value) is dict:
         return sorted(value.items(), key=lambda pair: map_order(pair[0]))
-    return field.items(source_of(owner))
+    return [*field.items(source_of(owner))]
 
 
 _OPENINGS = OnDemand[MessageDescriptor, str](lambda d: f"{class_of(d).__qualname__}(")

@@ -99,7 +99,7 @@ MESSAGES: dict[str, list[str]] = {
 
 EXTENDERS: dict[str, list[str]] = {}
 
-SUPPORT = "0.3.0+1e4d603ef90f"
+SUPPORT = "0.3.0+2bac8d830979"
 
 CONFIG_TOOLS = True
 

@@ -7,9 +7,11 @@ one. A new builder writes its scalars straight into an official message of its o
 """
 
 import weakref
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import compress
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from .._protobuf.binary import recast
@@ -34,6 +36,7 @@ if TYPE_CHECKING:
     from .field_access import Access
 
 _new = object.__new__
+_has_editors = attrgetter("__editors__")
 
 
 class Parent:
@@ -56,8 +59,8 @@ def snapshot(builder: "Builder") -> Message:
     for each in changed:  # Not recursion, which has a lower limit than nesting.
         if editors := each.__editors__:
             for editor in editors.values():
-                changed += editor.changed
-    for each in reversed(changed):
+                changed += filter(_has_editors, editor.changed)
+    for each in reversed(changed):  # An editor does its childless builders itself.
         if each.__built__:
             continue
         if editors := each.__editors__:
@@ -81,7 +84,7 @@ def writable(builder: "Builder") -> Any:
         return patch
     builder.__pb__, builder.__built__ = patch, None
     while (link := builder.__parent__) and (parent := link.builder()):
-        parent.__editors__[link.step].changed.add(builder)  # type: ignore[index]
+        parent.__editors__[link.step].changed[builder] = None  # type: ignore[index]
         if not parent.__built__:
             break
         parent.__pb__, parent.__built__ = patch_over(parent.__pb__), None  # type: ignore[assignment]
@@ -172,7 +175,7 @@ def child_of(builder: "Builder", access: "Access", key: Key) -> "Builder":
     editor = editor_of(builder, access)
     if field.key and key not in editor.items:
         editing(builder, access).put(key, default)
-    return editor.child(key)
+    return editor.children_at([key])[0]
 
 
 class FieldEditor:
@@ -192,7 +195,7 @@ class FieldEditor:
 
     def load(self, data: Any) -> None:
         self.items = self.access.editable(data)
-        self.changed: set[Builder] = set()
+        self.changed: dict[Builder, None] = {}  # Faster to go through than a set.
         self.is_edited = False
         """Whether `items` differs from what the owner's data has."""
         self.view: object = None
@@ -220,36 +223,45 @@ class FieldEditor:
                 child.__key__ = index
             self.is_shifted = False
         for child in self.changed:
-            self.items[child.__key__] = child.__built__ or snapshot(child)
+            message = child.__built__
+            if not (message or child.__editors__):  # `snapshot`, inlined for speed.
+                message = child.__built__ = _new(child.__type__.cls)
+                message.__pb__, message.__cache__ = child.__pb__, EMPTY_CACHE
+            self.items[child.__key__] = message or snapshot(child)
         self.changed.clear()
         self.is_edited, self.view = True, None
 
-    def _require_room(self) -> None:
+    def _start_children(self) -> None:
         if self.link.depth > writes.MAX_NESTING:
             raise self.access.field_error(ValueError(writes.TOO_NESTED))
+        is_map = self.access.field.key
+        self.children = defaultdict(type(None)) if is_map else [None] * len(self.items)
 
-    def _attach(self, key: object) -> "Builder":
-        message = self.items[key]
-        child: Builder = _new(message.__type__.builder)
-        child.__pb__, child.__built__ = data_of(message), message
-        child.__editors__ = None
-        child.__parent__, child.__key__ = self.link, key
-        self.children[key] = child
-        return child
+    def children_at(self, keys: Sequence[object]) -> list["Builder"]:
+        """The sub-builders at these valid indices or keys. Each is made on first use."""
+        if self.children is None and keys:
+            self._start_children()
+        items, children, found = self.items, self.children, []
+        for key in keys:
+            if not (child := children[key]):
+                message = items[key]
+                child = children[key] = _new(message.__type__.builder)
+                child.__pb__, child.__built__ = data_of(message), message
+                child.__editors__ = None
+                child.__parent__, child.__key__ = self.link, key
+            found.append(child)
+        return found
 
     def _detach(self, child: "Builder | None") -> None:
         if child:
             child.__parent__ = None
-            self.changed.discard(child)
+            self.changed.pop(child, None)
 
     def detach_all(self) -> None:
         for _, child in self.attached():
             child.__parent__ = None
 
     def attached(self) -> list[tuple[Key, "Builder"]]:
-        raise NotImplementedError
-
-    def child(self, key: Any) -> "Builder":
         raise NotImplementedError
 
 
@@ -259,23 +271,16 @@ class ListEditor(FieldEditor):
     def attached(self) -> list[tuple[Key, "Builder"]]:
         return [(i, child) for i, child in enumerate(self.children or ()) if child]
 
-    def child(self, key: int) -> "Builder":
-        if self.children is None:
-            self._require_room()
-            self.children = [None] * len(self.items)
-        return self.children[key] or self._attach(key)
-
     def append_child(self) -> "Builder":
         """Like any new builder, it writes scalars into an official message of its own."""
         if self.children is None:
-            self._require_room()
-            self.children = [None] * len(self.items)
+            self._start_children()
         empty: Any = self.access.default
         child: Builder = empty.__type__.builder()
         child.__parent__, child.__key__ = self.link, len(self.items)
         self.items.append(empty)
         self.children.append(child)
-        self.changed.add(child)
+        self.changed[child] = None
         return child
 
     def put(self, index: int, value: object) -> None:
@@ -316,12 +321,6 @@ class MapEditor(FieldEditor):
 
     def attached(self) -> list[tuple[Key, "Builder"]]:
         return list((self.children or {}).items())
-
-    def child(self, key: object) -> "Builder":
-        if self.children is None:
-            self._require_room()
-            self.children = {}
-        return self.children.get(key) or self._attach(key)
 
     def put(self, key: object, value: object) -> None:
         self.remove(key)

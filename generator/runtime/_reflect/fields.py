@@ -1,6 +1,6 @@
 """Cached facts about fields and message types, read from their descriptors."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
 from typing import Any, Literal
 
@@ -96,14 +96,15 @@ class Field:
         else:
             raw.ClearField(self.name)
 
-    def items(self, raw: RawMessage) -> list[tuple[Key, Any]]:
+    def items(self, raw: RawMessage) -> Iterator[tuple[Key, Any]]:
         """A list's elements by index, or a map's values in the order of their keys."""
         container = self.get(raw)
         if self.shape == "list":
-            return list(enumerate(container[:]))
+            return enumerate(container[:])
         keys = list(container)
         if bytes not in map(type, keys):
-            return [(key, container[key]) for key in sorted(keys)]
+            keys.sort()
+            return zip(keys, map(container.__getitem__, keys), strict=True)
         # upb cannot look up a key that is not UTF-8, so that entry is a parsed copy.
         parse = container.GetEntryClass().FromString
         entries = map(parse, binary.wire_values(raw, self.number, 2))
@@ -111,7 +112,7 @@ class Field:
             (e.key, e.value if type(e.key) is bytes else container[e.key])
             for e in entries
         ]
-        return sorted(items, key=lambda item: as_text(item[0]))
+        return iter(sorted(items, key=lambda item: as_text(item[0])))
 
 
 def map_order(key: Key) -> tuple[bool, Any]:

@@ -89,7 +89,7 @@ def walk(
             if field.shape == "single":
                 pending.append(Node(field.get(raw), node, field))
             else:
-                items = reversed(field.items(raw))
+                items = reversed([*field.items(raw)])
                 pending += [Node(item, node, field, key) for key, item in items]
 
 

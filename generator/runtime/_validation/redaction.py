@@ -70,7 +70,7 @@ class Secrets:
 def _scalars(raw: RawMessage, field: Field) -> list[object]:
     if field.shape == "single":
         return [] if field.message else [field.get(raw)]
-    items = field.items(raw)
+    items = [*field.items(raw)]
     keys = [key for key, _ in items if field.key]
     return [*keys, *(value for _, value in items if not field.message)]
 
