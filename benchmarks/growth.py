@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
+from textwrap import indent
 
 from .processes import Command, progress, run
 from .report import Table, duration
@@ -123,21 +124,33 @@ def _generation(rounds: int) -> dict[tuple[str, int], float]:
     return best(samplers, rounds)
 
 
+def _sampler(
+    worker: Worker, label: str, code: Snippet, size: int, runs: int
+) -> Callable[[], float]:
+    """Times one of several runs, whose variables all stay alive until the last ends."""
+    body = indent(f"{code.statement}\nreturn locals()", " ")
+    setup = f"n = {size}{code.setup}def run():\n{body}"
+    statement, answer = f"[run() for _ in range({runs})]", f"run()[{code.answer!r}]"
+    sample, found = worker.define(Snippet(setup, statement, answer))
+    check(label, found, size)
+    return lambda: sample() / runs
+
+
 def _run_time(workspace: Workspace, rounds: int) -> dict[tuple[str, int], float]:
     groups = [
-        (_wide_message(n), _WIDE_SETUP, _ON_WIDE, n)
+        (_wide_message(n), _WIDE_SETUP, _ON_WIDE, n, 1)
         for n in (_USED_FIELDS, _USED_FIELDS * 10)
     ]
-    groups += [(JOB, _JOB_SETUP, _ON_JOB, n) for n in (_CALLS, _CALLS * 10)]
+    # One small run would fit in the CPU's cache, and make the large one look slow.
+    groups += [(JOB, _JOB_SETUP, _ON_JOB, _CALLS * k, 10 // k) for k in (1, 10)]
     samplers: Samplers = {}
     with ExitStack() as stack:
-        for schema, setup, statements, n in groups:
+        for schema, setup, statements, n, runs in groups:
             folder = workspace.code(Library.OURS, schema)
             worker = stack.enter_context(Worker(workspace, folder))
             for label, statement in statements.items():
-                snippet = Snippet(f"n = {n}{setup}", statement, "count")
-                samplers[label, n], answer = worker.define(snippet)
-                check(label, answer, n)
+                code = Snippet(setup, statement, "count")
+                samplers[label, n] = _sampler(worker, label, code, n, runs)
         progress("Timing calls at two sizes")
         return best(samplers, rounds, seconds=5)
 
@@ -150,7 +163,9 @@ def measure(workspace: Workspace) -> Iterator[Table]:
         "CPU time at one size and at ten times that size: a ratio of 10 is linear, and "
         f"100 is quadratic. Generation is the best of {slow} cold runs, each in a "
         f"process that has already started up. The rest is the best of up to {quick} "
-        "interleaved samples. A call costs more on any class that has more methods, so "
+        "interleaved samples. A sample of a list or a map is one large run or ten small "
+        "ones, so that both fill as much memory. "
+        "A call costs more on any class that has more methods, so "
         "the limit for a message's fields grows with that of a plain Python class.",
         ["size", "time", "at ten times", "ratio", "limit"],
     )
