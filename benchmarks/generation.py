@@ -77,7 +77,7 @@ def measure(workspace: Workspace) -> Iterator[Table]:
         runs.append(_ours_on_envoy(workspace))
         return runs[-1]["cold"]
 
-    rounds = workspace.rounds(3)
+    rounds = workspace.rounds(5)
     times = best(
         {
             "ours": ours,
