@@ -86,6 +86,10 @@ print(digest, *best, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024)
 """
 
 
+_Case = tuple[str, Library, str]
+"""A pass, a library and a model's file."""
+
+
 class _Result(NamedTuple):
     digest: str
     edit: float
@@ -119,14 +123,14 @@ def _sample(workspace: Workspace, label: str, library: Library, path: str) -> _R
     return _Result(digest, *map(float, figures))
 
 
-def _compare(
-    workspace: Workspace, label: str, *sides: tuple[Library, str]
-) -> Iterator[_Result]:
-    """The best figures for each library and file. Their processes take turns."""
-    runs = [[_sample(workspace, label, *s) for s in sides] for _ in range(_PROCESSES)]
-    for results in zip(*runs, strict=True):
+def _best(workspace: Workspace, cases: list[_Case]) -> dict[_Case, _Result]:
+    """All cases take turns, so that a busy half minute cannot spoil one of them."""
+    runs = [[_sample(workspace, *case) for case in cases] for _ in range(_PROCESSES)]
+    found = {}
+    for case, *results in zip(cases, *runs, strict=True):
         digests, *figures = zip(*results, strict=True)
-        yield _Result(digests[0], *map(min, figures))
+        found[case] = _Result(digests[0], *map(min, figures))
+    return found
 
 
 def measure(workspace: Workspace) -> Iterator[Table]:
@@ -141,9 +145,10 @@ def measure(workspace: Workspace) -> Iterator[Table]:
     )
     model = _model(workspace, 5000, "Identity")
     small, large = (_model(workspace, nodes, "Relu") for nodes in (500, 5000))
+    sides = [(Library.PB2, model), *((Library.OURS, m) for m in (model, small, large))]
+    found = _best(workspace, [(label, *side) for label in _LIMITS for side in sides])
     for label, limit in _LIMITS.items():
-        sides = (Library.PB2, model), (Library.OURS, model)
-        theirs, ours = _compare(workspace, label, *sides)
+        theirs, ours, first, second = (found[label, *side] for side in sides)
         check(label, ours.digest, theirs.digest)
         rows = [
             (label, theirs.edit, ours.edit, limit),
@@ -162,12 +167,10 @@ def measure(workspace: Workspace) -> Iterator[Table]:
             *sizes,
             *table.judge(f"{label}: memory", ours.memory / theirs.memory, 1.2),
         )
-        sides = (Library.OURS, small), (Library.OURS, large)
-        first, second = (result.edit for result in _compare(workspace, label, *sides))
         table.add(
             "growth",
             ABSENT,
             ABSENT,
-            *table.judge(f"{label}: growth", second / first, 15),
+            *table.judge(f"{label}: growth", second.edit / first.edit, 15),
         )
     yield table
