@@ -29,6 +29,8 @@ _ADD = "b = Job.new_builder()\nfor key in keys: b.{}\ncount = len(b.build().{})"
 _INDEX = (
     "job = Job.from_bytes(data)\ncount = 0\nfor {}: count += job.{}.path == '/data'"
 )
+# The first read of a map sorts its keys, which grows as n log n.
+_MAP, _MAP_LIMIT = "index a map in a loop", 20
 _ON_JOB = {
     "`add_x` calls, strings": _ADD.format("add_args(key)", "args"),
     "`add_x` calls, messages": _ADD.format("add_volumes(volume)", "volumes"),
@@ -39,7 +41,7 @@ _ON_JOB = {
     "subs = [b.add_volumes_builder() for key in keys]\n"
     "count = sum(len([sub.build() for _ in range(10)]) for sub in subs) // 10",
     "index a list in a loop": _INDEX.format("i in range(n)", "volumes[i]"),
-    "index a map in a loop": _INDEX.format("key in keys", "mounts[key]"),
+    _MAP: _INDEX.format("key in keys", "mounts[key]"),
 }
 
 _WIDE_SETUP = """
@@ -170,7 +172,8 @@ def measure(workspace: Workspace) -> Iterator[Table]:
         ["size", "time", "at ten times", "ratio", "limit"],
     )
     plain = times[_PLAIN, _USED_FIELDS * 10] / times[_PLAIN, _USED_FIELDS]
-    limits = {_PLAIN: None, _WIDE: round(_LIMIT * max(plain / 10, 1), 1)}
+    wide = round(_LIMIT * max(plain / 10, 1), 1)
+    limits = {_PLAIN: None, _WIDE: wide, _MAP: _MAP_LIMIT}
     for (label, n), small in times.items():
         if large := times.get((label, n * 10)):
             verdict = table.judge(label, large / small, limits.get(label, _LIMIT))
