@@ -3,11 +3,18 @@
 import tempfile
 from pathlib import Path
 
-from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
+from google.protobuf import (
+    __version__,
+    descriptor_pb2,
+    descriptor_pool,
+    message_factory,
+)
 
 from tests.support import TOOL_PYTHON, succeed
 
 IS_PURE_PYTHON = type(descriptor_pool.Default()) is descriptor_pool.DescriptorPool
+# Before protobuf 6.33, the official JSON code cannot read or write a repeated extension.
+HAS_REPEATED_EXTENSIONS = tuple(map(int, __version__.split(".")[:2])) >= (6, 33)
 
 
 def protoc(root, *options):

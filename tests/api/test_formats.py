@@ -7,10 +7,11 @@ from types import MappingProxyType
 import pytest
 from google.protobuf import json_format, proto, text_format
 from kinds_pb.google.protobuf import Any
-from kinds_pb.kinds import Machine, Scalars, Tree, WellKnown
-from kinds_pb.protobuilders import DecodeError
+from kinds_pb.kinds import Machine, Scalars, Tree, WellKnown, addons
+from kinds_pb.protobuilders import DecodeError, set_extension
 
 from tests.agreement import check_agreement
+from tests.official import HAS_REPEATED_EXTENSIONS
 
 TREE = Tree(label="é", named={"k": Tree(count=1)}, numbers=[1, 2])
 
@@ -20,6 +21,17 @@ TREE = Tree(label="é", named={"k": Tree(count=1)}, numbers=[1, 2])
 def test_valid_and_damaged_data_agrees_with_the_official_runtime(cls, kinds_pb2):
     accepted, refused = check_agreement(cls, DecodeError, kinds_pb2, rounds=15)
     assert accepted > 30 and refused > 30
+
+
+def test_a_repeated_extension_has_its_json_name_or_is_refused():
+    machine = set_extension(Machine.Builder(), addons.owners, ["a"]).build()
+    for message in (machine, Any.pack(machine)):
+        if HAS_REPEATED_EXTENSIONS:
+            assert message.to_dict()["[kinds.addons.owners]"] == ["a"]
+            continue
+        for write in (message.to_dict, message.to_json):
+            with pytest.raises(ValueError, match=r"addons\.owners.*protobuf 6\.33"):
+                write()
 
 
 def test_options_agree_with_the_official_printers(kinds_pb2):

@@ -14,6 +14,8 @@ from kinds_pb.kinds import (
     unit,
 )
 
+from tests.official import HAS_REPEATED_EXTENSIONS
+
 UNKNOWN, OTHER = b"\xf8\x7f\x01", b"\xf0\x7f\x02"
 
 
@@ -104,7 +106,11 @@ def test_extensions(kinds_pb2):
         Size.LARGE,
     ]
     assert Machine.from_text(str(machine)) == machine
-    assert machine.to_dict() == json_format.MessageToDict(theirs)
+    if HAS_REPEATED_EXTENSIONS:
+        assert machine.to_dict() == json_format.MessageToDict(theirs)
+    else:
+        with pytest.raises(ValueError, match=r"needs protobuf 6\.33"):
+            machine.to_dict()
     parsed = Machine.from_json('{"[kinds.addons.horn]": {"decibels": 9}}')
     assert pb.get_extension(parsed, addons.horn).decibels == 9
     pb.clear_extension(builder, addons.horn)

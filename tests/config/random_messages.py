@@ -2,12 +2,15 @@
 
 import random
 
-from google.protobuf import __version__, message_factory
+from google.protobuf import message_factory
 
-from tests.official import is_map, is_repeated, is_required, wire
-
-# Before protobuf 6.33, the official JSON code cannot read or write a repeated extension.
-HAS_REPEATED_EXTENSIONS = tuple(map(int, __version__.split(".")[:2])) >= (6, 33)
+from tests.official import (
+    HAS_REPEATED_EXTENSIONS,
+    is_map,
+    is_repeated,
+    is_required,
+    wire,
+)
 
 STRINGS = [
     *[

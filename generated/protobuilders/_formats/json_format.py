@@ -15,12 +15,14 @@ from typing import Any
 
 from .._errors import REDACTED, DecodeError, brief
 from .._loading import OnDemand
+from .._protobuf import VERSION
 from .._protobuf.binary import MAX_DEPTH
 from .._protobuf.types import MessageDescriptor, RawMessage
 from .._reflect import well_known
-from .._reflect.fields import Field, Type, members_of
+from .._reflect.fields import Field, Type, field_of, members_of
 from .._reflect.path import Path, with_path
 from .._reflect.registry import raw_class, registry_of, type_name
+from .._reflect.walk import walk
 from .._reflect.well_known import DURATION, FIELD_MASK, TIMESTAMP
 from . import as_str, failing_as, pool_of, repack_payloads, untyped
 
@@ -54,12 +56,23 @@ def write_dict(
     from google.protobuf import json_format
 
     with failing_as(ValueError, raw):
+        if VERSION < (6, 33) and registry_of(raw.DESCRIPTOR).extenders:
+            _refuse_repeated_extensions(raw)
         return json_format.MessageToDict(
             untyped(raw),
             always_print_fields_with_no_presence=defaults,
             preserving_proto_field_name=proto_names,
             descriptor_pool=pool_of(raw),
         )
+
+
+def _refuse_repeated_extensions(raw: RawMessage) -> None:
+    """Older versions of protobuf write one under a name that no reader knows."""
+    for node in walk(raw):
+        for descriptor, _ in node.raw.ListFields():
+            if descriptor.is_extension and field_of(descriptor).shape == "list":
+                path = node.path_to(field_of(descriptor))
+                raise ValueError(f"{path}: in JSON, this extension needs protobuf 6.33")
 
 
 def write_json(

@@ -99,7 +99,7 @@ MESSAGES: dict[str, list[str]] = {
 
 EXTENDERS: dict[str, list[str]] = {}
 
-SUPPORT = "0.3.0+2bac8d830979"
+SUPPORT = "0.3.0+ca9f68989f9f"
 
 CONFIG_TOOLS = True
 
