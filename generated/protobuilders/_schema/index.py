@@ -99,7 +99,7 @@ MESSAGES: dict[str, list[str]] = {
 
 EXTENDERS: dict[str, list[str]] = {}
 
-SUPPORT = "0.3.0+ca9f68989f9f"
+SUPPORT = "0.3.0+817586e3fad9"
 
 CONFIG_TOOLS = True
 

@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import compress
 from operator import attrgetter
+from types import NoneType
 from typing import TYPE_CHECKING, Any
 
 from .._protobuf.binary import recast
@@ -60,7 +61,8 @@ def snapshot(builder: "Builder") -> Message:
         if editors := each.__editors__:
             for editor in editors.values():
                 changed += filter(_has_editors, editor.changed)
-    for each in reversed(changed):  # An editor does its childless builders itself.
+    # Builders without editors are left out: their parent's editor snapshots them.
+    for each in reversed(changed):
         if each.__built__:
             continue
         if editors := each.__editors__:
@@ -195,7 +197,7 @@ class FieldEditor:
 
     def load(self, data: Any) -> None:
         self.items = self.access.editable(data)
-        self.changed: dict[Builder, None] = {}  # Faster to go through than a set.
+        self.changed: dict[Builder, None] = {}  # A set, but faster to iterate.
         self.is_edited = False
         """Whether `items` differs from what the owner's data has."""
         self.view: object = None
@@ -234,8 +236,9 @@ class FieldEditor:
     def _start_children(self) -> None:
         if self.link.depth > writes.MAX_NESTING:
             raise self.access.field_error(ValueError(writes.TOO_NESTED))
+        # Both kinds give None for an item that has no sub-builder yet.
         is_map = self.access.field.key
-        self.children = defaultdict(type(None)) if is_map else [None] * len(self.items)
+        self.children = defaultdict(NoneType) if is_map else [None] * len(self.items)
 
     def children_at(self, keys: Sequence[object]) -> list["Builder"]:
         """The sub-builders at these valid indices or keys. Each is made on first use."""
