@@ -124,7 +124,7 @@ def _envoy(
 
 
 def measure(workspace: Workspace) -> Iterator[Table]:
-    rounds = workspace.rounds(3)
+    rounds, more_rounds = workspace.rounds(3), workspace.rounds(9)
     progress("Checking and editing repositories")
     rows = [*_checks(rounds)]
     assignment = "static_resources.clusters[*].connect_timeout=7s"
@@ -134,14 +134,14 @@ def measure(workspace: Workspace) -> Iterator[Table]:
             _envoy(workspace, 40, rounds, "set", assignment),
             2.5,
         ),
-        ("`upgrade` 500 files by numbers", _renames(3 * rounds), 3),
+        ("`upgrade` 500 files by numbers", _renames(more_rounds), 3),
         ("`upgrade` 500 Envoy files", _envoy(workspace, 500, rounds, "upgrade"), 3),
     ]:
         rows.append((label, seconds, "`check`", base, limit))
     table = Table(
         "A repository of files",
         f"Wall time of one command without a generated package; best of {rounds}, "
-        f"or of {3 * rounds} for the upgrade by numbers, whose time the disk varies most. The "
+        f"or of {more_rounds} for the upgrade by numbers, which varies most. The "
         "files are text, JSON and YAML of three types, listed in a table of files. Each "
         "Envoy file has about 135 lines, and deprecated fields with comments.",
         ["time", "against", "its time", "ratio", "limit"],

@@ -107,7 +107,7 @@ def measure(workspace: Workspace) -> Iterator[Table]:
             label, duration(time), against, *table.judge(label, time / base, limit)
         )
 
-    add("Envoy, cold", times["ours"], "protoc-gen-py", times["peer"], 1.1)
+    add("Envoy, cold", times["ours"], "protoc-gen-py", times["peer"], 1)
     for state, label, limit in (
         ("unchanged", "nothing", 0.07),
         ("edited", "one file", 0.4),

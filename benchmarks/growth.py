@@ -29,8 +29,6 @@ _ADD = "b = Job.new_builder()\nfor key in keys: b.{}\ncount = len(b.build().{})"
 _INDEX = (
     "job = Job.from_bytes(data)\ncount = 0\nfor {}: count += job.{}.path == '/data'"
 )
-# The first read of a map sorts its keys, which grows as n log n.
-_MAP, _MAP_LIMIT = "index a map in a loop", 20
 _ON_JOB = {
     "`add_x` calls, strings": _ADD.format("add_args(key)", "args"),
     "`add_x` calls, messages": _ADD.format("add_volumes(volume)", "volumes"),
@@ -41,7 +39,7 @@ _ON_JOB = {
     "subs = [b.add_volumes_builder() for key in keys]\n"
     "count = sum(len([sub.build() for _ in range(10)]) for sub in subs) // 10",
     "index a list in a loop": _INDEX.format("i in range(n)", "volumes[i]"),
-    _MAP: _INDEX.format("key in keys", "mounts[key]"),
+    "index a map in a loop": _INDEX.format("key in keys", "mounts[key]"),
 }
 
 _WIDE_SETUP = """
@@ -144,7 +142,10 @@ def _run_time(workspace: Workspace, rounds: int) -> dict[tuple[str, int], float]
         for n in (_USED_FIELDS, _USED_FIELDS * 10)
     ]
     # One small run would fit in the CPU's cache, and make the large one look slow.
-    groups += [(JOB, _JOB_SETUP, _ON_JOB, _CALLS * k, 10 // k) for k in (1, 10)]
+    groups += [
+        (JOB, _JOB_SETUP, _ON_JOB, n, runs)
+        for n, runs in ((_CALLS, 10), (_CALLS * 10, 1))
+    ]
     samplers: Samplers = {}
     with ExitStack() as stack:
         for schema, setup, statements, n, runs in groups:
@@ -173,7 +174,7 @@ def measure(workspace: Workspace) -> Iterator[Table]:
     )
     plain = times[_PLAIN, _USED_FIELDS * 10] / times[_PLAIN, _USED_FIELDS]
     wide = round(_LIMIT * max(plain / 10, 1), 1)
-    limits = {_PLAIN: None, _WIDE: wide, _MAP: _MAP_LIMIT}
+    limits = {_PLAIN: None, _WIDE: wide}
     for (label, n), small in times.items():
         if large := times.get((label, n * 10)):
             verdict = table.judge(label, large / small, limits.get(label, _LIMIT))
