@@ -1,6 +1,6 @@
 """What Envoy takes in an `Any`, where the tags in its API do not say or are wrong.
 
-`tests/slow/test_reference_corpus.py` tries the resulting lists on a real Envoy.
+`tests/slow/real_apis/test_any_types.py` tries the resulting lists on a real Envoy.
 """
 
 import re

@@ -12,7 +12,7 @@ from tests.cli.repositories import file_names, lay_out, schema
 from tests.support import ROOT
 
 LAYOUTS = ROOT / "tests" / "layouts"
-# tests/slow/test_installed.py has the package that this one needs.
+# tests/slow/installed/test_modules.py has the package that this one needs.
 CASES = sorted({path.name for path in LAYOUTS.iterdir()} - {"google-api-absent"})
 
 

@@ -6,7 +6,7 @@ import sys
 import zipfile
 from pathlib import Path
 
-from tests.slow.test_installed import CONSTRAINTS, TOOLS, repository  # noqa: F401
+from tests.slow.installed.helpers import CONSTRAINTS, TOOLS
 from tests.support import ROOT, run, write_files
 
 
